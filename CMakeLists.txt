@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.20)
+project(antipode VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Breadth-first search of whole puzzle state spaces")
+
+option(ANTIPODE_TESTS "Build the tests, examples and benchmarks" OFF)
+option(ANTIPODE_WERROR "Treat compiler warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES
+   AND CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+if(ANTIPODE_WERROR)
+  add_compile_options(-Werror)
+endif()
+
+include(cmake/dependencies.cmake)
+add_subdirectory(explorer)
+
+if(ANTIPODE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,16 @@
+# Finds every library that the program stands on.
+
+set(MPI_CXX_SKIP_MPICXX ON)
+set(HDF5_PREFER_PARALLEL ON)
+find_package(MPI 3.0 REQUIRED COMPONENTS C CXX)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(HDF5 1.10.2 REQUIRED COMPONENTS C)
+find_package(Boost 1.71 CONFIG REQUIRED COMPONENTS serialization)
+find_package(hwy 1.0 REQUIRED)
+find_package(CLI11 2.1 REQUIRED)
+find_package(tomlplusplus 3.3 REQUIRED)
+find_package(fmt 9 REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash>=0.8)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd>=1.4)

@@ -1,0 +1,7 @@
+#pragma once
+
+namespace antipode {
+
+const char* version();
+
+}  // namespace antipode

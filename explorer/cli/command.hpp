@@ -1,0 +1,34 @@
+// A command states its options as data. Only main.cpp sees the parser, which is slow to compile.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "antipode/error.hpp"
+#include "cli/arguments.hpp"
+
+namespace antipode::cli {
+
+struct Option {
+  // "--max-depth", "-o,--output", or "PUZZLE" for a positional. Arguments knows it by its last
+  // name.
+  std::string names;
+  std::string value;  // what help calls the value, or empty for a flag
+  std::string help;
+  bool required = false;
+  bool repeated = false;
+};
+
+struct Command {
+  std::string name;
+  std::string summary;
+  std::string examples;
+  std::vector<Option> options;
+  ExitCode (*run)(const Arguments& arguments) = nullptr;
+  bool on_all_ranks = false;  // starts MPI, and prints usage and its errors on the root alone
+};
+
+// In the order of the help text.
+std::vector<Command> all_commands();
+
+}  // namespace antipode::cli

@@ -1,0 +1,104 @@
+// Parses the command line, runs the command, and turns an error into a message and an exit code.
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+
+#include "base/error.hpp"
+#include "base/version.hpp"
+#include "cli/command.hpp"
+#include "cluster/cluster.hpp"
+#include "cluster/report_error.hpp"
+
+namespace antipode::cli {
+namespace {
+
+constexpr const char* kExamples = R"(Examples:
+  antipode explore 4x3               search all 239,500,800 states of the 4x3 board
+  antipode explore --help            the options of one command, with more examples
+)";
+
+std::string last_name(const Option& option) {
+  return option.names.substr(option.names.rfind(',') + 1);
+}
+
+void declare(CLI::App& app, const Command& command) {
+  CLI::App* parser = app.add_subcommand(command.name, command.summary);
+  parser->footer("Examples:\n" + command.examples);
+  for (const Option& option : command.options) {
+    const bool positional = option.names.front() != '-';
+    if (!positional && option.value.empty()) {
+      parser->add_flag(option.names)->description(option.help);
+      continue;
+    }
+    CLI::Option* added = parser->add_option(option.names)->description(option.help);
+    added->type_name(option.value)->required(option.required);
+    if (option.repeated) added->take_all();
+    if (option.repeated && positional) added->expected(1, -1);
+  }
+}
+
+// Returns nothing if the user asked for help or the version, which is then in `answer`.
+std::optional<Arguments> parse(const std::vector<Command>& commands, const Command* chosen,
+                               const std::vector<std::string>& words, std::string& answer) {
+  CLI::App app("Explores the whole state space of sliding-tile puzzles and their relatives.",
+               "antipode");
+  app.set_version_flag("--version", fmt::format("antipode {}", version()));
+  app.footer(kExamples);
+  app.require_subcommand(0, 1);
+  for (const Command& command : commands) declare(app, command);
+  try {
+    app.parse(std::vector(words.rbegin(), words.rend() - 1));
+  } catch (const CLI::CallForVersion& call) {
+    answer = std::string(call.what()) + '\n';
+    return std::nullopt;
+  } catch (const CLI::Success&) {
+    answer = app.help();
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    throw bad_input("{}. See 'antipode {}--help'", error.what(), chosen ? chosen->name + ' ' : "");
+  }
+  if (chosen == nullptr) throw bad_input("give a command\n\n{}", app.help());
+
+  Arguments arguments(words);
+  const CLI::App* parser = app.get_subcommand(chosen->name);
+  for (const Option& option : chosen->options) {
+    const std::string name = last_name(option);
+    arguments.offer(name, parser->get_option(name)->results(), name);
+  }
+  return arguments;
+}
+
+ExitCode run(const std::vector<std::string>& words) {
+  const std::vector<Command> commands = all_commands();
+  const auto found = std::ranges::find(commands, words.size() > 1 ? words[1] : "", &Command::name);
+  const Command* chosen = found == commands.end() ? nullptr : &*found;
+
+  std::optional<Arguments> arguments;
+  std::string answer;
+  const auto read_command_line = [&] { arguments = parse(commands, chosen, words, answer); };
+  if (chosen != nullptr && chosen->on_all_ranks) {
+    Cluster::world().together(read_command_line);
+    if (!Cluster::world().is_root()) answer.clear();
+  } else {
+    read_command_line();
+  }
+  std::fputs(answer.c_str(), stdout);
+  const ExitCode code = arguments && chosen != nullptr ? chosen->run(*arguments) : ExitCode::kDone;
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+    throw no_resources("cannot write to standard output");
+  }
+  return code;
+}
+
+}  // namespace
+}  // namespace antipode::cli
+
+int main(int argc, char** argv) {
+  try {
+    return antipode::raw(antipode::cli::run({argv, argv + argc}));
+  } catch (...) {
+    return antipode::raw(antipode::report_error(std::current_exception()));
+  }
+}

@@ -1,0 +1,36 @@
+// The dense engine: whole spaces of distinct tokens, at about one bit a state.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "engine/engine.hpp"
+#include "puzzle/model.hpp"
+
+namespace antipode::dense {
+
+// Why the engine cannot take the model at any size of machine, or nothing if it can.
+std::optional<std::string> unsuitable(const Model& model);
+
+// What a search needs, worked out without searching. Memory is for the busiest rank.
+struct Footprint {
+  double index_states = 0;    // reachable or not
+  double bit_bytes = 0;       // the states' bits, when all are in memory
+  double overhead_bytes = 0;  // tables and buffers beside them
+  double spilled_bytes = 0;   // the least memory with which it can run through the disk
+  double disk_bytes = 0;      // an estimate of the files at their largest, all ranks together
+  double traffic_bytes = 0;   // an estimate of all that is sent in a complete search
+  double largest_share = 1;   // the busiest rank's states over the mean
+  std::uint64_t classes = 0;
+};
+
+Footprint footprint(const Model& model, int ranks, const EngineSettings& settings);
+
+// The engine spills if the bits and the overhead are more than settings.memory_bytes. The model
+// must outlive it.
+std::unique_ptr<Engine> make_engine(const Model& model, const Cluster& cluster,
+                                    const EngineSettings& settings);
+
+}  // namespace antipode::dense

@@ -1,0 +1,101 @@
+// What the level loop asks of an engine. Every method that is not const is collective.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/file.hpp"
+#include "cluster/cluster.hpp"
+#include "engine/layer.hpp"
+
+namespace antipode {
+
+// All but `threads` and `scratch` are the same on every rank.
+struct EngineSettings {
+  int threads = 1;
+  std::uint64_t memory_bytes = 0;  // the most that the engine may keep resident on one rank
+  Path scratch;  // an empty directory of this rank's own; without one, no spilling
+  // A directory that all ranks see and that outlives the run, if there will be checkpoints. An
+  // engine that spills may keep its files here, so that they serve as the checkpoint.
+  Path durable;
+  std::optional<Depth> max_depth;  // no level will go deeper in this run
+
+  bool audit = false;         // fill Layer::checksum; if undirected, fill and cross-check the arcs
+  bool statistics = false;    // fill the arcs
+  bool keep_layer = false;    // make read_piece work
+  std::size_t samples = 0;    // states to draw evenly from each layer
+  std::uint64_t seed = 0;     // for the samples
+  std::size_t antipodes = 0;  // the most that Engine::antipodes returns
+};
+
+// An engine calls these from its main thread, often, while it works on a level.
+struct LevelHooks {
+  std::function<void(double fraction_done)> progress = [](double) {};
+  // Whether this rank has been asked to stop. Ranks may be asked at different moments.
+  std::function<bool()> stop_requested = [] { return false; };
+};
+
+struct Level {
+  Layer layer;  // of size 0 when the search is complete
+  // A layer's arcs come either with it, or here, with the level that expands it.
+  std::optional<Arcs> previous_arcs;
+};
+
+// States side by side: state i has controls[i] and the i-th run of Model::length() tokens.
+struct StateBatch {
+  std::vector<Control> controls;
+  std::vector<Token> tokens;
+};
+
+// Thrown by advance() on every rank when the next layer does not fit. The finished ones stand.
+class OutOfMemory : public SharedError {
+  using SharedError::SharedError;
+};
+
+class Engine {
+ public:
+  virtual ~Engine() = default;
+
+  // A search begins with one of these two. `record` is what save() returned, on any number of
+  // ranks. Damaged files are a SharedError.
+  virtual Layer start() = 0;
+  virtual void load(const Path& directory, const std::string& record, Depth depth) = 0;
+
+  // Finds the next layer; the loop fills in its `seconds`. Returns nothing, on every rank, if it
+  // left the level because a rank was asked to stop. Then only save() may follow, which stores the
+  // finished layers and as much of the unfinished one as the engine can take up again.
+  virtual std::optional<Level> advance(const LevelHooks& hooks) = 0;
+
+  // Writes all that load() needs into a new, empty directory that all ranks see, and returns when
+  // it is on the disk. Failure is a SharedError. The text returned, the same on every rank, goes
+  // into the manifest.
+  virtual std::string save(const Path& directory) = 0;
+  // Whether the engine works in EngineSettings::durable. If so, each level outdates the last
+  // checkpoint: the loop must save() and store the manifest after start() and before each further
+  // advance(). Such a save is cheap.
+  virtual bool saves_every_level() const { return false; }
+  // Whether the level that was left got further than it had been when it was taken up.
+  virtual bool kept_part_of_level() const { return false; }
+
+  // Some or all of the deepest layer that is not empty, sorted, on the root only. The choice does
+  // not depend on the ranks.
+  virtual std::vector<State> antipodes() = 0;
+
+  // This rank's share of the newest layer, in pieces of at most kMaxPieceStates. read_piece
+  // replaces the batch's contents, and may be called from several threads at once.
+  static constexpr std::size_t kMaxPieceStates = std::size_t{1} << 17;
+  virtual std::size_t pieces() const = 0;
+  virtual void read_piece(std::size_t piece, StateBatch& batch) const = 0;
+
+  // How many of the states visited so far belong to this rank. After a load() on another number of
+  // ranks the shares of the earlier layers may be estimates, but they keep their sum.
+  virtual std::uint64_t own_states() const = 0;
+  // Checksums can be compared when this is the same.
+  virtual std::string checksum_kind() const = 0;
+};
+
+}  // namespace antipode

@@ -1,0 +1,100 @@
+// All that a run found, in the user's terms: what a result file holds and what is printed. It
+// needs no Model, so that it also serves spaces defined in C++ and files read back.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/types.hpp"
+#include "engine/layer.hpp"
+
+namespace antipode {
+
+// What was searched.
+struct Subject {
+  std::string name;
+  std::string kind;        // "board", "graph", "permutation" or "custom"
+  std::string definition;  // TOML that `explore` reads, with the metric and every start
+  std::string metric;      // "stm" or "mtm" for a board
+  std::size_t columns = 0;
+  std::size_t rows = 0;
+  std::vector<std::size_t> holes;
+  std::vector<Position> starts;
+  std::vector<std::vector<std::size_t>> blanks;  // for each control value, as Puzzle::blanks
+  std::vector<std::uint32_t> degrees;            // for each control value, its number of moves
+  std::vector<std::string> move_names;
+  bool undirected = false;
+  bool alternating = false;
+  bool distinct_tokens = false;
+  std::optional<std::string> space_size;  // in decimal: the reachable states that theory predicts
+};
+
+// How the run was made.
+struct Provenance {
+  std::string version;
+  std::string command;  // quoted for a shell
+  std::string started;  // UTC, ISO 8601
+  std::string host;
+  std::string processor;
+  std::string vector_target;
+  std::string compiler;
+  std::string mpi;
+  std::string engine;  // "dense" or "sparse"
+  std::string engine_reason;
+  int ranks = 1;
+  int threads = 1;  // of the root
+  std::uint64_t memory_bytes = 0;
+  std::uint64_t peak_resident_bytes = 0;  // of the rank with the most
+  std::optional<Depth> max_depth;
+  std::optional<Depth> resumed_from_depth;
+  std::uint64_t seed = 0;
+};
+
+struct Check {
+  std::string name;
+  bool ok = false;
+  std::string detail;
+};
+
+// A state drawn from a layer. Moves are indexes into Subject::move_names. If the graph is
+// undirected they lead from the state to one nearer the start; if not, they are the moves by which
+// it is reached from such a state.
+struct SampledPosition {
+  Position position;
+  Depth depth{};
+  std::vector<std::uint32_t> moves;
+};
+
+enum class Ending : std::uint8_t { kComplete, kMaxDepth, kOutOfMemory };
+
+struct Result {
+  Subject subject;
+  Provenance run;
+  Ending ending = Ending::kComplete;
+  // By depth, none empty, with their samples moved to `samples`. A last layer that was cut off has
+  // no arcs.
+  std::vector<Layer> layers;
+  std::string checksum_kind;
+  std::vector<Position> antipodes;  // of the last layer, sorted, at most kAntipodeCap
+  std::vector<SampledPosition> samples;
+  std::vector<std::uint64_t> states_per_rank;
+  std::vector<Check> checks;  // those the run made on itself
+  double seconds = 0;
+  // The objects that `--statistics` and `--all-starts` add to the JSON output, or empty.
+  std::string statistics_json;
+  std::string all_starts_json;
+
+  bool complete() const { return ending == Ending::kComplete; }
+  std::uint64_t states() const {
+    std::uint64_t total = 0;
+    for (const Layer& layer : layers) total += layer.size;
+    return total;
+  }
+};
+
+constexpr std::size_t kAntipodeCap = 1000;
+
+}  // namespace antipode

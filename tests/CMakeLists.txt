@@ -1,0 +1,59 @@
+# Each folder's *_test.cpp files make one program, test_FOLDER. Suites whose names end in "OnRanks"
+# also run under mpirun at several rank counts. A folder may add more in a CMakeLists.txt of its own.
+
+find_package(GTest REQUIRED)
+
+# Lets Open MPI run as root and with more ranks than cores, and start quickly.
+set(test_environment
+    OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+    OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+    OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1
+    OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_oob_tcp_if_include=lo
+    OMP_WAIT_POLICY=passive)
+
+function(antipode_test name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 600)
+endfunction()
+
+# Tests are compiled for a quick build; what they exercise is optimised in the library.
+add_library(test_options INTERFACE)
+target_compile_options(test_options INTERFACE $<$<CONFIG:Release>:-Og>)
+target_include_directories(test_options INTERFACE .)
+target_link_libraries(test_options INTERFACE antipode_internal GTest::gtest GTest::gmock)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support_sources})
+target_link_libraries(test_support PUBLIC test_options)
+set_source_files_properties(support/program.cpp PROPERTIES COMPILE_DEFINITIONS
+    "PROGRAM=\"${PROJECT_BINARY_DIR}/antipode\";MPIEXEC=\"${MPIEXEC_EXECUTABLE}\";SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
+
+file(GLOB folders CONFIGURE_DEPENDS LIST_DIRECTORIES true RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
+foreach(folder IN LISTS folders)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
+  if(sources)
+    add_executable(test_${folder} ${sources})
+    target_link_libraries(test_${folder} PRIVATE test_support)
+    antipode_test(${folder} test_${folder})
+    set(on_ranks FALSE)
+    foreach(source IN LISTS sources)
+      file(STRINGS ${source} suites REGEX "^TEST.*OnRanks,")
+      if(suites)
+        set(on_ranks TRUE)
+      endif()
+    endforeach()
+    if(on_ranks)
+      foreach(ranks 2 3 5)
+        antipode_test(${folder}_on_${ranks}_ranks ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG}
+                      ${ranks} $<TARGET_FILE:test_${folder}> --gtest_filter=*OnRanks.*)
+      endforeach()
+    endif()
+  endif()
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
+
+if(TARGET test_cli)
+  add_dependencies(test_cli antipode)
+endif()
