@@ -1,0 +1,20 @@
+// Positions drawn in ASCII, in a form that the position reader reads back.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+
+#include "base/types.hpp"
+
+namespace antipode {
+
+// A grid of '+', '-' and '|' in which a blank is an empty cell and a hole is filled with '#'.
+// `holes` are cells in reading order, for which `position` has no entry. Every line ends in '\n'.
+std::string draw_board(const Position& position, std::size_t columns,
+                       std::span<const std::size_t> holes = {});
+
+// Sets blocks of ASCII lines next to each other, starting a new band where `width` would be passed.
+std::string side_by_side(std::span<const std::string> blocks, std::size_t width = 100);
+
+}  // namespace antipode
