@@ -1,0 +1,26 @@
+// The cores and the memory that a process may really use.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "cluster/cluster.hpp"
+
+namespace antipode {
+
+struct Resources {
+  int cores = 1;
+  std::uint64_t memory_bytes = 0;  // the most that the whole process may keep resident
+  std::string memory_source;       // what sets that bound, such as "the cgroup's limit"
+};
+
+// For a process that works alone. Does not start MPI.
+Resources own_resources();
+
+// This rank's share: ranks that have cores, a cgroup or a node in common divide them. Collective.
+Resources rank_resources(const Cluster& cluster);
+
+std::uint64_t resident_bytes();
+std::uint64_t peak_resident_bytes();
+
+}  // namespace antipode

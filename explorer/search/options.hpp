@@ -1,0 +1,38 @@
+// What the user asks of a search, whatever the space and the engine.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/file.hpp"
+#include "base/types.hpp"
+
+namespace antipode {
+
+constexpr int kMaxThreads = 1024;
+constexpr std::uint32_t kMaxDepth = 1'000'000'000;
+constexpr double kDefaultCheckpointSeconds = 1800;
+
+// The same on every rank, but for `scratch`.
+struct SearchOptions {
+  std::optional<int> threads;           // by default, the rank's share of the cores
+  std::optional<std::uint64_t> memory;  // bounds each process's peak resident memory
+  std::optional<Depth> max_depth;
+  Path scratch;     // lets the engine spill
+  Path checkpoint;  // a directory that all ranks see
+  double checkpoint_seconds = kDefaultCheckpointSeconds;
+  std::optional<double> time_limit;  // seconds from the start of the process; needs `checkpoint`
+
+  // As in EngineSettings.
+  bool statistics = false;
+  bool keep_layer = false;  // not with `checkpoint`: the layers before it would be missed
+  std::size_t samples = 0;
+  std::uint64_t seed = 0;
+
+  std::vector<std::string> command;  // for the provenance; by default the process's own
+};
+
+}  // namespace antipode

@@ -1,0 +1,18 @@
+// Searches a Puzzle: picks the engine, and says what theory and a plain search expect of it.
+#pragma once
+
+#include <cstdint>
+
+#include "puzzle/puzzle.hpp"
+#include "search/search.hpp"
+
+namespace antipode {
+
+enum class EngineChoice : std::uint8_t { kAuto, kDense, kSparse };
+
+// Collective. The observer's first notes give the number of states, the engine and the memory. A
+// search that cannot fit is refused with a SharedError before it begins.
+Result search_puzzle(const Cluster& cluster, const Puzzle& puzzle, EngineChoice choice,
+                     const SearchOptions& options, const SearchObserver& observer = {});
+
+}  // namespace antipode

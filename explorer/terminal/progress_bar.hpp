@@ -1,0 +1,51 @@
+// Shows on stderr how far a long piece of work has come, its rate and the time left.
+//
+// At a terminal it is one line, redrawn in place and erased at the end. In a log it is a plain line
+// now and then, ever less often. Work that ends at once shows nothing.
+#pragma once
+
+#include <cstddef>
+#include <mutex>
+#include <string>
+
+#include "base/stopwatch.hpp"
+
+namespace antipode {
+
+class ProgressBar {
+ public:
+  // `unit` is what is counted, in the plural. With a total of 0 there is no bar and no time left.
+  // The rate leaves out `already`, which was done before this began.
+  ProgressBar(std::string label, std::string unit, double total, double already = 0);
+  ProgressBar(const ProgressBar&) = delete;
+  ProgressBar& operator=(const ProgressBar&) = delete;
+  ~ProgressBar();
+
+  // All three are cheap, and may be called from any thread.
+  void update(double done);
+  void set_label(std::string label);
+  void set_total(double total);
+
+  // Prints a line of its own without garbling the bar.
+  void note(const std::string& line);
+
+  bool at_terminal() const { return at_terminal_; }
+
+  // What is shown after `seconds`: with a bar and within `columns`, or plain if that is 0.
+  std::string line(double done, double seconds, std::size_t columns) const;
+
+ private:
+  void erase();
+
+  std::string label_;
+  std::string unit_;
+  double total_;
+  double already_;
+  bool at_terminal_;
+  bool drawn_ = false;
+  double next_seconds_;
+  Stopwatch watch_;
+  std::mutex mutex_;
+};
+
+}  // namespace antipode
