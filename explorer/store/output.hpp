@@ -1,0 +1,56 @@
+// The result file of one run, from before the search until it has its name.
+//
+// Method: the file is written under a temporary name beside its own, flushed to the disk, and then
+// named in one step that replaces nothing unless asked to. So it appears whole or not at all.
+//
+// Every method is collective, and fails with a SharedError.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "base/file.hpp"
+#include "cluster/cluster.hpp"
+#include "search/result.hpp"
+
+namespace antipode {
+
+class SharedFile;
+
+struct OutputRequest {
+  std::optional<Path> path;  // without one, a free name in `directory`: 4x3.h5, 4x3-2.h5, ...
+  bool force = false;        // `path` may be replaced
+  std::string puzzle_name;
+  Path directory;  // empty for the working directory
+};
+
+class Output {
+ public:
+  // Refuses a path that is taken (kBadInput) or cannot be written (kNoResources). Leaves no file.
+  Output(const Cluster& cluster, OutputRequest request);
+  Output(const Output&) = delete;
+  Output& operator=(const Output&) = delete;
+  ~Output();  // removes an unfinished file; not collective
+
+  // Where the file will be, unless another process takes the name first.
+  const Path& planned_path() const { return planned_; }
+
+  // For adding data sets, at any time before finish(). All ranks must then see the directory.
+  SharedFile& datasets();
+
+  // Stores the root's Result and returns the file's path. If the planned name was taken meanwhile,
+  // the file gets the next free one, so that neither is lost.
+  Path finish(const Result& result);
+
+ private:
+  void begin_file();
+
+  const Cluster& cluster_;
+  OutputRequest request_;
+  Path planned_;
+  Path partial_;  // empty while there is no such file
+  std::unique_ptr<SharedFile> datasets_;
+};
+
+}  // namespace antipode
