@@ -34,12 +34,25 @@ struct Generators {
   std::vector<std::pair<std::string, Permutation>> named;
 };
 
+using Rules = std::variant<Board, Graph, Generators>;
+
 struct Definition {
   std::string name;
-  std::variant<Board, Graph, Generators> rules;
+  Rules rules;
   std::vector<Position> starts;  // none: tiles in order with the blank last, or the identity
 };
 
+// The number of entries in a Position.
+std::size_t places(const Rules& rules);
+// The tiles 1, 2, ... in order, with the blank in the given place.
+Position tiles_in_order(std::size_t places, std::size_t blank);
+
+// Tokens are the different tiles, numbered in rising order. Control values are the sets of blank
+// places in lexicographic order, so that with one blank the control value is the blank's place.
+//
+// Moves are named, on a board, by the direction in which tiles slide and their number if more than
+// one ("U", "L3"), with the cell they fill if there are several blanks ("U@r2c3"); on a graph, by
+// the vertices that the tile leaves and fills ("3>4").
 class Puzzle {
  public:
   // Throws an Error (kBadInput) if the definition is not valid or is past a limit.
@@ -54,7 +67,13 @@ class Puzzle {
   std::vector<std::size_t> blanks(Control control) const;
 
  private:
+  Model::Parts make_parts() const;
+
   Definition definition_;
+  Position sorted_start_;                         // what every position is an arrangement of
+  std::vector<std::uint32_t> tiles_;              // by token
+  std::vector<std::vector<std::size_t>> blanks_;  // by control value
+  std::vector<std::size_t> order_;                // the places, as the sequence runs through them
   Model model_;
 };
 

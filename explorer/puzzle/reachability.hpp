@@ -1,0 +1,44 @@
+// What group theory says of a Model's states, without a search. Every answer is certain. Counts
+// are in decimal, since they can have hundreds of digits.
+//
+// With distinct tokens there is an answer unless the group is among the very few that are too
+// costly to work out. With repeated tokens there is one only in simple cases.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "puzzle/model.hpp"
+
+namespace antipode {
+
+// The permutations of the sequence that moves can make while bringing the first start's control
+// value back: on a board, those of the tiles with the blank at home.
+struct GroupFacts {
+  std::string order;
+  std::string name;  // "A15", "S8", "C3", "trivial"; empty if it is not recognised
+};
+
+class Reachability {
+ public:
+  explicit Reachability(const Model& model);  // the model must outlive this
+  Reachability(Reachability&&) noexcept;
+  ~Reachability();
+
+  // The states that can be reached from any start, in all and for each control value.
+  std::optional<std::string> space_size() const;
+  std::optional<std::vector<std::string>> size_by_control() const;
+  // Into how many components all arrangements of the tokens and blanks fall.
+  std::optional<std::string> components() const;
+  std::optional<GroupFacts> group() const;
+  // Whether moves lead from one state to the other. If so they also lead back.
+  std::optional<bool> connected(const State& from, const State& to) const;
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace antipode

@@ -1,0 +1,37 @@
+// The limits on a Definition, and the checks that it must pass. Each check throws an Error
+// (kBadInput) with the cause. They are separate so that a reader can add the line at fault.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "puzzle/puzzle.hpp"
+
+namespace antipode {
+
+constexpr std::size_t kMaxCells = 256;        // of a board, holes included, or vertices of a graph
+constexpr std::size_t kMaxGenerators = 1024;  // of a permutation puzzle
+constexpr std::size_t kMaxControls = 65'536;  // ways to place the blanks
+constexpr std::size_t kMaxMoves = 4'000'000;  // summed over the ways to place the blanks
+constexpr std::size_t kMaxStarts = 10'000;
+constexpr std::size_t kMaxNameBytes = 200;  // of a puzzle or a generator
+
+void check_name(std::string_view name);
+void check_board_size(std::size_t columns, std::size_t rows);
+void check_holes(const Board& board);
+void check_vertex_count(std::size_t vertices);
+void check_edge(std::size_t from, std::size_t to, std::size_t vertices);
+void check_generator_count(std::size_t generators);
+// `length` is that of the puzzle's first generator.
+void check_generator(const std::string& name, std::span<const std::size_t> entries,
+                     std::size_t length);
+void check_start_count(std::size_t starts);
+// `first` is the puzzle's first start, which may be the same one.
+void check_start(const Rules& rules, const Position& start, const Position& first);
+
+// All of the above.
+void check_definition(const Definition& definition);
+
+}  // namespace antipode
