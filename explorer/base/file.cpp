@@ -62,6 +62,11 @@ void File::write(std::uint64_t offset, const void* data, std::size_t bytes) cons
   }
 }
 
+void File::read_ahead(std::uint64_t offset, std::size_t bytes) const {
+  posix_fadvise(descriptor_, static_cast<off_t>(offset), static_cast<off_t>(bytes),
+                POSIX_FADV_WILLNEED);
+}
+
 void File::sync() const {
   // EINVAL: some file systems have nothing to flush for a directory.
   if (fsync(descriptor_) != 0 && errno != EINVAL) throw cannot("write", path_);

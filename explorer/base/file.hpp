@@ -22,6 +22,7 @@ class File {
 
   void read(std::uint64_t offset, void* data, std::size_t bytes) const;  // all, or an Error
   void write(std::uint64_t offset, const void* data, std::size_t bytes) const;
+  void read_ahead(std::uint64_t offset, std::size_t bytes) const;  // a hint; returns at once
   void sync() const;
   std::uint64_t size() const;
   const Path& path() const { return path_; }
