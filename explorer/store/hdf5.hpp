@@ -55,6 +55,13 @@ constexpr Element element_of() {
   return sizeof(T) == 4 ? Element::kU32 : Element::kU64;
 }
 
+constexpr std::size_t element_bytes(Element element) {
+  return element == Element::kDouble ? 8 : std::size_t{1} << static_cast<int>(element);
+}
+
+// Changes the form of `count` numbers, which `bytes` then holds.
+void convert(std::string& bytes, std::size_t count, Element from, Element to);
+
 // The narrowest element that holds every number up to `greatest`.
 Element element_for(std::uint64_t greatest);
 
@@ -92,7 +99,13 @@ class Array {
  private:
   friend class Group;
   Array(Id id, std::shared_ptr<const Origin> origin, std::string name);
+  struct Selection;
+  std::vector<std::uint64_t> shape() const;
   std::size_t checked_size(std::uint64_t first_row, std::uint64_t row_count) const;
+  Selection select(std::uint64_t first_row, std::uint64_t row_count) const;
+  void read_as(std::int64_t type, std::uint64_t first_row, std::uint64_t row_count,
+               void* data) const;
+  void read_chunks() const;
 
   Id id_;
   std::shared_ptr<const Origin> origin_;

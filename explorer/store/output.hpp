@@ -17,6 +17,10 @@
 namespace antipode {
 
 class SharedFile;
+class StagedFile;
+
+// A name that is safe in any file system and shell: "pancake:8" becomes "pancake-8".
+std::string file_stem(const std::string& name);
 
 struct OutputRequest {
   std::optional<Path> path;  // without one, a free name in `directory`: 4x3.h5, 4x3-2.h5, ...
@@ -28,7 +32,7 @@ struct OutputRequest {
 class Output {
  public:
   // Refuses a path that is taken (kBadInput) or cannot be written (kNoResources). Leaves no file.
-  Output(const Cluster& cluster, OutputRequest request);
+  Output(const Cluster& cluster, const OutputRequest& request);
   Output(const Output&) = delete;
   Output& operator=(const Output&) = delete;
   ~Output();  // removes an unfinished file; not collective
@@ -44,12 +48,14 @@ class Output {
   Path finish(const Result& result);
 
  private:
-  void begin_file();
+  void on_root(const std::function<void()>& work);
+  Error about_output(const Error& error, const Path& staged) const;
 
   const Cluster& cluster_;
-  OutputRequest request_;
+  bool replace_;
+  Path wanted_;  // on the root
   Path planned_;
-  Path partial_;  // empty while there is no such file
+  std::unique_ptr<StagedFile> staged_;  // on the root, once there is something to write
   std::unique_ptr<SharedFile> datasets_;
 };
 

@@ -27,7 +27,7 @@ class SharedArray {
   // Each rank gives whole rows that no other gives, or none. The array grows to hold them.
   template <class T>
   void write(std::uint64_t first_row, std::span<const T> values) {
-    write(first_row, values.size() / width_, h5::element_of<T>(), values.data(), sizeof(T));
+    write(first_row, values.size() / width_, h5::element_of<T>(), values.data());
   }
   // Adds every rank's rows at the end, in the order of the ranks.
   template <class T>
@@ -40,18 +40,22 @@ class SharedArray {
   SharedArray(SharedFile& file, std::size_t index, const h5::Layout& layout);
   std::uint64_t rows_on_earlier_ranks(std::uint64_t own_rows) const;
   void write(std::uint64_t first_row, std::uint64_t row_count, h5::Element element,
-             const void* data, std::size_t element_bytes);
+             const void* data);
+  void write_piece(std::uint64_t first_row, std::uint64_t row_count, std::string bytes);
 
   SharedFile* file_;
   std::size_t index_;
   std::uint64_t rows_;
   std::uint64_t width_;
+  h5::Element stored_;
 };
 
 // `group` names a group in the file's root, which is made when it is first named.
 class SharedFile {
  public:
-  SharedFile(const Cluster& cluster, const Path& path);  // which exists
+  static bool hdf5_is_parallel();
+  // The file exists already.
+  SharedFile(const Cluster& cluster, const Path& path, bool parallel = hdf5_is_parallel());
   SharedFile(const SharedFile&) = delete;
   SharedFile& operator=(const SharedFile&) = delete;
   ~SharedFile();

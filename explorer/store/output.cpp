@@ -1,0 +1,90 @@
+#include "store/output.hpp"
+
+#include <cctype>
+
+#include "base/error.hpp"
+#include "store/result_file.hpp"
+#include "store/shared_file.hpp"
+#include "store/staged_file.hpp"
+
+namespace antipode {
+
+std::string file_stem(const std::string& name) {
+  constexpr std::size_t kLongest = 80;
+  std::string stem;
+  for (const char c : name.substr(0, kLongest)) {
+    if (c > 0 && (std::isalnum(c) != 0 || c == '_')) {
+      stem += c;
+    } else if (!stem.empty() && stem.back() != '-') {
+      stem += '-';
+    }
+  }
+  if (stem.ends_with('-')) stem.pop_back();
+  return stem.empty() ? "result" : stem;
+}
+
+Output::Output(const Cluster& cluster, const OutputRequest& request)
+    : cluster_(cluster), replace_(request.path && request.force) {
+  on_root([&] {
+    wanted_ = request.path ? checked_destination(*request.path, request.force)
+                           : request.directory / (file_stem(request.puzzle_name) + ".h5");
+    planned_ = replace_ ? wanted_ : free_name(wanted_);
+    // A trial of a small result's size shows a full disk as well as a closed directory.
+    const StagedFile trial(wanted_);
+    const std::string zeros(std::size_t{64} << 10, '\0');
+    try {
+      File::create(trial.path()).write(0, zeros.data(), zeros.size());
+    } catch (const Error& error) {
+      throw about_output(error, trial.path());
+    }
+  });
+  planned_ = cluster_.broadcast(planned_.string());
+}
+
+Output::~Output() = default;
+
+// Users know the file by its own name, not by the temporary one.
+Error Output::about_output(const Error& error, const Path& staged) const {
+  std::string message = error.what();
+  const std::size_t found = staged.empty() ? std::string::npos : message.find(staged.string());
+  if (found != std::string::npos) message.replace(found, staged.string().size(), planned_.string());
+  return {error.code(), message};
+}
+
+void Output::on_root(const std::function<void()>& work) {
+  cluster_.together([&] {
+    try {
+      if (cluster_.is_root()) work();
+    } catch (const Error& error) {
+      throw about_output(error, staged_ ? staged_->path() : Path());
+    }
+  });
+}
+
+SharedFile& Output::datasets() {
+  if (!datasets_) {
+    on_root([&] {
+      staged_ = std::make_unique<StagedFile>(wanted_);
+      create_result_file(staged_->path()).close_file();
+    });
+    const Path path = cluster_.broadcast(staged_ ? staged_->path().string() : "");
+    datasets_ = std::make_unique<SharedFile>(cluster_, path);
+  }
+  return *datasets_;
+}
+
+Path Output::finish(const Result& result) {
+  if (datasets_) datasets_->close();
+  Path path;
+  on_root([&] {
+    if (!staged_) staged_ = std::make_unique<StagedFile>(wanted_);
+    h5::Group root = datasets_ ? h5::Group::open_file(staged_->path(), h5::Group::Access::kUpdate)
+                               : create_result_file(staged_->path());
+    write_result(root, result);
+    root.close_file();
+    path = staged_->publish(replace_);
+  });
+  return cluster_.broadcast(path.string());
+}
+
+}  // namespace antipode

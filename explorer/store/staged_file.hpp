@@ -1,0 +1,37 @@
+// A file that is written under a temporary name beside its own, and appears whole or not at all.
+#pragma once
+
+#include "base/file.hpp"
+
+namespace antipode {
+
+// Whether anything has this name, even a link that leads nowhere.
+bool is_taken(const Path& path);
+
+// `path` if it is free, or else the first free one of NAME-2.EXT, NAME-3.EXT, ...
+Path free_name(const Path& path);
+
+// Refuses a path that is taken, unless `force` is set and it is a plain file. Returns the path to
+// write, which for a symbolic link is the file that it leads to.
+Path checked_destination(const Path& path, bool force);
+
+class StagedFile {
+ public:
+  // Makes the temporary file, empty. Throws an Error (kNoResources) if it cannot.
+  explicit StagedFile(Path destination);
+  StagedFile(const StagedFile&) = delete;
+  StagedFile& operator=(const StagedFile&) = delete;
+  ~StagedFile();  // removes it, unless it was published
+
+  const Path& path() const { return staged_; }
+
+  // Flushes the file to the disk and returns the name it was given. Without `replace` that is a
+  // free_name(), taken in one step, so that two processes never get the same.
+  Path publish(bool replace);
+
+ private:
+  Path destination_;
+  Path staged_;
+};
+
+}  // namespace antipode

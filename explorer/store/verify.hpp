@@ -1,0 +1,45 @@
+// What `verify` checks. docs/result-file.md lists it.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/file.hpp"
+#include "puzzle/puzzle.hpp"
+#include "search/result.hpp"
+
+namespace antipode {
+
+struct Verdict {
+  std::vector<Check> checks;
+  std::vector<std::string> notes;  // what could not be checked, and why
+
+  bool ok() const;
+  // A check that passed, with `passed` as its detail, unless there is a `fault`.
+  void add(std::string name, const std::optional<std::string>& fault, std::string passed);
+};
+
+// Nothing for a space that was defined in C++. A definition that cannot be read is an Error.
+std::optional<Definition> definition_of(const Subject& subject);
+
+// Each adds to the verdict. The first needs nothing but the counts.
+void check_counts(const Result& result, Verdict& verdict);
+void check_against_definition(const Result& result, Verdict& verdict);
+void compare_runs(const Result& first, const Result& second, Verdict& verdict);
+
+// Where two lists of layer sizes first differ, if they do. One that is not complete only has to
+// agree as far as it goes. Each name stands after a count, as in "published".
+struct NamedSizes {
+  std::vector<std::uint64_t> sizes;
+  bool complete = false;
+  std::string name;
+};
+std::optional<std::string> first_difference(const NamedSizes& first, const NamedSizes& second);
+std::vector<std::uint64_t> layer_sizes(const Result& result);
+
+// All of the above, on one file or two. Damage is a failed check; a file that is missing, foreign
+// or of a newer format is an Error.
+Verdict verify_files(const std::vector<Path>& paths);
+
+}  // namespace antipode
