@@ -23,4 +23,7 @@ Resources rank_resources(const Cluster& cluster);
 std::uint64_t resident_bytes();
 std::uint64_t peak_resident_bytes();
 
+std::string host_name();
+std::string mpi_library();
+
 }  // namespace antipode

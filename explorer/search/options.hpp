@@ -13,7 +13,7 @@
 namespace antipode {
 
 constexpr int kMaxThreads = 1024;
-constexpr std::uint32_t kMaxDepth = 1'000'000'000;
+constexpr std::uint32_t kDepthLimit = 1'000'000'000;
 constexpr double kDefaultCheckpointSeconds = 1800;
 
 // The same on every rank, but for `scratch`.

@@ -1,14 +1,11 @@
 // Searches a Puzzle: picks the engine, and says what theory and a plain search expect of it.
 #pragma once
 
-#include <cstdint>
-
 #include "puzzle/puzzle.hpp"
 #include "search/search.hpp"
+#include "search/sizing.hpp"
 
 namespace antipode {
-
-enum class EngineChoice : std::uint8_t { kAuto, kDense, kSparse };
 
 // Collective. The observer's first notes give the number of states, the engine and the memory. A
 // search that cannot fit is refused with a SharedError before it begins.

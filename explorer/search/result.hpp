@@ -86,6 +86,9 @@ struct Result {
   // The objects that `--statistics` and `--all-starts` add to the JSON output, or empty.
   std::string statistics_json;
   std::string all_starts_json;
+  // Why the run is to end with ExitCode::kNoResources, once its layers are stored and shown: memory
+  // ran out, or the last checkpoint could not be written. It is not stored.
+  std::string shortfall;
 
   bool complete() const { return ending == Ending::kComplete; }
   std::uint64_t states() const {

@@ -16,6 +16,7 @@
 
 #include "cluster/cluster.hpp"
 #include "engine/engine.hpp"
+#include "search/budget.hpp"
 #include "search/options.hpp"
 #include "search/result.hpp"
 
@@ -33,6 +34,7 @@ struct Method {
   std::string reason;
   std::function<std::unique_ptr<Engine>(const EngineSettings&)> make_engine;
   Expectations expected;
+  std::uint64_t encoding = 0;  // a hash of how states are encoded; a checkpoint's must be the same
   // Into the user's terms. Without the first, the Result has no antipodes.
   std::function<Position(const State&)> position;
   std::function<SampledPosition(const Sample&, Depth)> sampled_position;
@@ -67,8 +69,10 @@ class Search {
 
   // What make_engine will be given. run() also turns `audit` on if the engine is the sparse one.
   const EngineSettings& settings() const;
+  const Budget& budget() const;
   // The engine that wrote the checkpoint, if there is one: only it can go on.
   std::optional<std::string> resumed_engine() const;
+  bool already_finished() const;  // the checkpoint holds the whole answer
 
   // Once only. The engine is gone, and its memory free, when this returns. Running out of memory
   // is an Ending, not an error. Antipodes and samples are on the root alone; the rest of the Result

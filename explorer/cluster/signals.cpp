@@ -1,0 +1,43 @@
+#include "cluster/signals.hpp"
+
+#include <array>
+#include <atomic>
+#include <csignal>
+
+namespace antipode {
+namespace {
+
+constexpr std::array kSignals{SIGUSR1, SIGTERM, SIGINT};
+
+std::atomic<int> latest = 0;
+int holders = 0;
+std::array<struct sigaction, kSignals.size()> earlier{};
+
+void note_signal(int signal) { latest.store(signal, std::memory_order_relaxed); }
+
+}  // namespace
+
+StopSignals::StopSignals() {
+  if (holders++ > 0) return;
+  latest = 0;
+  for (std::size_t i = 0; i < kSignals.size(); ++i) {
+    struct sigaction action{};
+    action.sa_handler = note_signal;
+    action.sa_flags = static_cast<int>(SA_RESTART | (kSignals[i] == SIGINT ? SA_RESETHAND : 0));
+    sigaction(kSignals[i], &action, &earlier[i]);
+  }
+}
+
+StopSignals::~StopSignals() {
+  if (--holders > 0) return;
+  for (std::size_t i = 0; i < kSignals.size(); ++i) sigaction(kSignals[i], &earlier[i], nullptr);
+}
+
+int StopSignals::received() const { return latest.load(std::memory_order_relaxed); }
+
+std::string signal_name(int signal) {
+  if (signal == SIGUSR1) return "SIGUSR1";
+  return signal == SIGTERM ? "SIGTERM" : "SIGINT";
+}
+
+}  // namespace antipode

@@ -1,0 +1,54 @@
+#include "search/budget.hpp"
+
+#include <algorithm>
+
+#include "cluster/resources.hpp"
+#include "search/result.hpp"
+
+namespace antipode {
+
+std::uint64_t bytes_beside_engine(int ranks, int threads) {
+  constexpr std::uint64_t kMebibyte = 1 << 20;
+  constexpr std::uint64_t kCodeAndTables = 5 * kMebibyte;
+  constexpr std::uint64_t kEachThread = kMebibyte / 8;
+  // MPI touches its buffers for a peer when it first talks to it.
+  constexpr std::uint64_t kEachPeer = kMebibyte / 4;
+  constexpr int kMostBusyPeers = 256;
+  const std::uint64_t bytes = resident_bytes() + kCodeAndTables + kEachThread * threads +
+                              kEachPeer * std::min(ranks - 1, kMostBusyPeers);
+  return (bytes / kMebibyte + 1) * kMebibyte;
+}
+
+Budget make_budget(const Cluster& cluster, const SearchOptions& options) {
+  const Resources resources = rank_resources(cluster);
+  Budget budget;
+  budget.threads = options.threads.value_or(std::min(resources.cores, kMaxThreads));
+  budget.other_bytes = cluster.max(bytes_beside_engine(cluster.size(), budget.threads));
+  budget.process_bytes = cluster.min(resources.memory_bytes);
+  if (options.memory && *options.memory <= budget.process_bytes) {
+    budget.process_bytes = *options.memory;
+    budget.source = "--memory";
+    return budget;
+  }
+  const bool has_least = resources.memory_bytes == budget.process_bytes;
+  const auto poorest = cluster.min(has_least ? raw(cluster.rank()) : cluster.size());
+  budget.source = cluster.broadcast(resources.memory_source, Rank{static_cast<int>(poorest)});
+  return budget;
+}
+
+EngineSettings engine_settings(const Budget& budget, const SearchOptions& options,
+                               bool size_is_known) {
+  return {.threads = budget.threads,
+          .memory_bytes = budget.engine_bytes(),
+          .scratch = options.scratch,
+          .durable = options.checkpoint,
+          .max_depth = options.max_depth,
+          .audit = options.max_depth || !size_is_known,
+          .statistics = options.statistics,
+          .keep_layer = options.keep_layer,
+          .samples = options.samples,
+          .seed = options.seed,
+          .antipodes = kAntipodeCap};
+}
+
+}  // namespace antipode

@@ -1,0 +1,35 @@
+// Divides a rank's memory between the engine and the rest of the process.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "cluster/cluster.hpp"
+#include "engine/engine.hpp"
+#include "search/options.hpp"
+
+namespace antipode {
+
+// All but `threads` are the same on every rank.
+struct Budget {
+  int threads = 1;
+  std::uint64_t process_bytes = 0;  // bounds the peak resident memory
+  std::uint64_t other_bytes = 0;    // of those: the program, MPI, and what they will yet touch
+  std::string source;               // of the bound
+
+  std::uint64_t engine_bytes() const {
+    return process_bytes > other_bytes ? process_bytes - other_bytes : 0;
+  }
+};
+
+// What the options allow, within what the rank with the least really has. Collective.
+Budget make_budget(const Cluster& cluster, const SearchOptions& options);
+
+// Budget::other_bytes for a process like this one, among so many ranks.
+std::uint64_t bytes_beside_engine(int ranks, int threads);
+
+// With `scratch` and `durable` as the options name them, which serves for a footprint.
+EngineSettings engine_settings(const Budget& budget, const SearchOptions& options,
+                               bool size_is_known);
+
+}  // namespace antipode

@@ -1,0 +1,47 @@
+// Decides when a search writes a checkpoint, and when it stops: on a signal, or ahead of a time
+// limit, early enough to write one.
+#pragma once
+
+#include <optional>
+
+#include "base/stopwatch.hpp"
+#include "cluster/cluster.hpp"
+#include "cluster/signals.hpp"
+#include "search/options.hpp"
+
+namespace antipode {
+
+class Schedule {
+ public:
+  // What all ranks have agreed to do before the next level.
+  struct Decision {
+    bool save = false;
+    bool out_of_time = false;
+    int signal = 0;
+    bool stop() const { return out_of_time || signal != 0; }
+  };
+
+  Schedule(const Cluster& cluster, const SearchOptions& options);
+
+  // How long the next checkpoint may take to write.
+  void expect_save(double seconds) { save_seconds_ = seconds; }
+  void saved() { since_save_ = {}; }
+
+  bool stop_requested() const;  // of this rank; cheap
+
+  // `level_seconds` is how much time must be left for the next level to be worth beginning.
+  // Collective.
+  Decision decide(double level_seconds) const;
+
+ private:
+  bool short_of(double seconds) const;
+
+  const Cluster& cluster_;
+  std::optional<StopSignals> signals_;
+  std::optional<double> period_;
+  std::optional<double> deadline_;  // in seconds from the start of the process
+  double save_seconds_ = 0;
+  Stopwatch since_save_;
+};
+
+}  // namespace antipode

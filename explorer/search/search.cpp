@@ -1,0 +1,352 @@
+// Method: the Manifest is the loop's whole state, so a fresh search and a resumed one differ only
+// in how it begins. Before each level the ranks agree whether to save and whether to stop.
+
+#include "search/search.hpp"
+
+#include <algorithm>
+#include <csignal>
+#include <utility>
+
+#include "base/error.hpp"
+#include "base/quantities.hpp"
+#include "cluster/resources.hpp"
+#include "search/checkpoint.hpp"
+#include "search/level_progress.hpp"
+#include "search/provenance.hpp"
+#include "search/resume.hpp"
+#include "search/schedule.hpp"
+#include "search/scratch.hpp"
+#include "search/self_checks.hpp"
+
+namespace antipode {
+namespace {
+
+void require_consistent(const SearchOptions& options) {
+  if (options.time_limit && options.checkpoint.empty()) {
+    throw SharedError(bad_input("--time-limit needs --checkpoint DIR, to keep the work done"));
+  }
+  if (options.keep_layer && !options.checkpoint.empty()) {
+    throw SharedError(bad_input("--save cannot be resumed, so it does not go with --checkpoint"));
+  }
+}
+
+}  // namespace
+
+class Search::Loop {
+ public:
+  Loop(const Cluster& cluster, Subject subject, SearchOptions options);
+  Result run(const Method& method, const SearchObserver& observer);
+
+ private:
+  friend class Search;
+
+  Depth depth() const { return Depth{static_cast<std::uint32_t>(state_.layers.size() - 1)}; }
+  void note(const std::string& line) const {
+    if (observer_.note) observer_.note(line);
+  }
+
+  void begin(const Method& method);
+  void add_layer(Layer layer);
+  Ending run_levels();
+  std::optional<Level> advance();
+  double expected_save_seconds() const;
+  void save();
+  [[noreturn]] void stop(const Schedule::Decision& decision);
+  void wind_up();
+  void fill_result(const Method& method);
+
+  const Cluster& cluster_;
+  SearchOptions options_;
+  Stopwatch watch_;
+  Schedule schedule_;
+  std::optional<Checkpoint> checkpoint_;
+  std::optional<Scratch> scratch_;
+  Budget budget_;
+  EngineSettings settings_;
+  Manifest state_;
+  Result result_;
+
+  SearchObserver observer_;
+  std::optional<SelfChecks> checks_;
+  std::unique_ptr<Engine> engine_;
+  double earlier_seconds_ = 0;
+  double earlier_states_ = 0;
+  bool unsaved_ = false;     // the engine holds work that the checkpoint lacks
+  bool progressed_ = false;  // in this run
+};
+
+Search::Loop::Loop(const Cluster& cluster, Subject subject, SearchOptions options)
+    : cluster_(cluster), options_(std::move(options)), schedule_(cluster, options_) {
+  require_consistent(options_);
+  budget_ = make_budget(cluster_, options_);
+  settings_ = engine_settings(budget_, options_, subject.space_size.has_value());
+  result_.run = describe_run(cluster_, options_, budget_);
+  state_ = {.name = subject.name,
+            .kind = subject.kind,
+            .definition = subject.definition,
+            .statistics = options_.statistics,
+            .samples = options_.samples,
+            .seed = options_.seed};
+
+  std::string identity = subject.definition;
+  if (!options_.checkpoint.empty()) {
+    checkpoint_.emplace(cluster_, options_.checkpoint);
+    settings_.durable = checkpoint_->spill_directory();
+    identity += std::filesystem::weakly_canonical(options_.checkpoint).string();
+    if (auto earlier = checkpoint_->read()) {
+      require_same_search(*earlier, subject, options_);
+      state_ = std::move(*earlier);
+      settings_.audit = state_.audit;
+      result_.run.resumed_from_depth = depth();
+    }
+  }
+  if (!options_.scratch.empty()) {
+    cluster_.together([&] { sweep_scratch(options_.scratch, identity, checkpoint_.has_value()); });
+    cluster_.together([&] { scratch_.emplace(options_.scratch, identity); });
+    settings_.scratch = scratch_->files();
+  }
+  result_.subject = std::move(subject);
+}
+
+Result Search::Loop::run(const Method& method, const SearchObserver& observer) {
+  observer_ = observer;
+  checks_.emplace(result_.subject, method.expected);
+  begin(method);
+  if (!state_.finished) {
+    result_.ending = run_levels();
+    wind_up();
+  }
+  fill_result(method);
+  return std::move(result_);
+}
+
+void Search::Loop::begin(const Method& method) {
+  const bool resuming = !state_.layers.empty();
+  if (resuming) {
+    require_same_method(state_, method, options_.checkpoint);
+    checks_->follow(state_.layers);
+    earlier_seconds_ = state_.seconds;
+    earlier_states_ = static_cast<double>(checks_->states());
+    note(state_.finished ? "The checkpoint holds the finished search."
+                         : fmt::format("Resuming from depth {}.", raw(depth())));
+  } else {
+    state_.engine = method.engine;
+    state_.encoding = method.encoding;
+    // The sparse engine may run out of memory, and then has no total to be checked against.
+    state_.audit = settings_.audit = settings_.audit || method.engine == "sparse";
+  }
+  if (checkpoint_) {
+    if (!checkpoint_->locked())
+      note("The checkpoint's file system has no locks: start one run only.");
+    checkpoint_->prepare(state_);
+  }
+  if (state_.finished) return;
+
+  engine_ = method.make_engine(settings_);
+  if (resuming) {
+    checkpoint_->load(*engine_, state_);
+    unsaved_ = engine_->saves_every_level();
+  } else {
+    state_.checksum_kind = engine_->checksum_kind();
+    Layer first = engine_->start();
+    first.seconds = watch_.seconds();
+    add_layer(std::move(first));
+  }
+}
+
+void Search::Loop::add_layer(Layer layer) {
+  state_.layers.push_back(std::move(layer));
+  state_.fruitless_runs = 0;
+  unsaved_ = progressed_ = true;
+  checks_->follow(state_.layers);
+  if (observer_.layer) observer_.layer(depth(), state_.layers.back(), *engine_);
+}
+
+Ending Search::Loop::run_levels() {
+  for (double level_seconds = 0;;) {
+    // With every state found, one more level shows that the search is complete.
+    if (depth() == options_.max_depth && !checks_->all_predicted_states_found()) {
+      return Ending::kMaxDepth;
+    }
+    const bool in_place = checkpoint_ && engine_->saves_every_level();
+    if (checkpoint_) schedule_.expect_save(expected_save_seconds());
+    // A level that cannot be finished in time is not begun, unless part of it would be kept.
+    const Schedule::Decision decision =
+        schedule_.decide(in_place ? 0 : level_seconds * last_growth(state_.layers));
+    if (decision.stop()) stop(decision);
+    if (decision.save || in_place) save();
+
+    std::optional<Level> level;
+    const Stopwatch watch;
+    try {
+      level = advance();
+    } catch (const OutOfMemory& error) {
+      if (depth() == options_.max_depth) return Ending::kMaxDepth;
+      result_.shortfall = error.what();
+      return Ending::kOutOfMemory;
+    }
+    level_seconds = watch.seconds();
+    if (!level) {
+      if (engine_->kept_part_of_level()) {
+        unsaved_ = progressed_ = true;
+        state_.fruitless_runs = 0;
+      }
+      stop(schedule_.decide(0));
+    }
+    if (level->previous_arcs) state_.layers.back().arcs = std::move(level->previous_arcs);
+    if (level->layer.size == 0) return Ending::kComplete;
+    level->layer.seconds = level_seconds;
+    add_layer(std::move(level->layer));
+  }
+}
+
+// Checkpoints grow as the search goes on, so the earlier ones' times are not enough to go by.
+double Search::Loop::expected_save_seconds() const {
+  constexpr double kSlowDiskBytesPerSecond = 100e6;
+  const auto spilled = static_cast<double>(state_.layers.back().costs.bytes_written);
+  const double held = static_cast<double>(resident_bytes()) + 2 * spilled / cluster_.size();
+  return std::max(2 * state_.longest_save_seconds,
+                  engine_->saves_every_level() ? 0 : held / kSlowDiskBytesPerSecond);
+}
+
+std::optional<Level> Search::Loop::advance() {
+  LevelHooks hooks;
+  hooks.stop_requested = [this] { return schedule_.stop_requested(); };
+  if (observer_.progress) {
+    hooks.progress =
+        level_progress(state_.layers, result_.subject, options_.max_depth,
+                       static_cast<double>(checks_->states()), earlier_states_, observer_.progress);
+    hooks.progress(0);
+  }
+  return engine_->advance(hooks);
+}
+
+void Search::Loop::save() {
+  if (!unsaved_) return;
+  const Stopwatch watch;
+  state_.seconds = earlier_seconds_ + watch_.seconds();
+  checkpoint_->save(*engine_, state_);
+  unsaved_ = false;
+  schedule_.saved();
+  const double seconds = watch.seconds();
+  state_.longest_save_seconds = std::max(state_.longest_save_seconds, seconds);
+  state_.layers.back().seconds += seconds;
+  state_.layers.back().costs.io_seconds += seconds;
+}
+
+void Search::Loop::stop(const Schedule::Decision& decision) {
+  const std::string cause =
+      decision.signal != 0 ? "on " + signal_name(decision.signal) : "ahead of the time limit";
+  if (!checkpoint_) {
+    constexpr int kSignalExit = 128;  // as a shell reports it
+    throw SharedError(
+        Error(ExitCode{kSignalExit + decision.signal},
+              fmt::format("stopped {} at depth {}. Nothing is kept without --checkpoint", cause,
+                          raw(depth()))));
+  }
+  save();
+  // SIGTERM and Ctrl-C come from someone who wants the run gone. SIGUSR1 may be Slurm's warning.
+  if (!progressed_ && (decision.out_of_time || decision.signal == SIGUSR1)) {
+    constexpr std::uint32_t kMostFruitlessRuns = 3;
+    ++state_.fruitless_runs;
+    checkpoint_->commit(state_);
+    if (decision.out_of_time || state_.fruitless_runs >= kMostFruitlessRuns) {
+      throw SharedError(no_resources(
+          "stopped {} with no progress{}: depth {} takes longer than the {} that this run had. The "
+          "checkpoint at depth {} is kept. Give the search more time, or more ranks",
+          cause,
+          decision.out_of_time ? "" : fmt::format(", {} times in a row", state_.fruitless_runs),
+          raw(next(depth())), format_duration(watch_.seconds()), raw(depth())));
+    }
+  }
+  throw SharedError(Error(
+      ExitCode::kStopped,
+      fmt::format("stopped {}, with a checkpoint at depth {} in {}. The same command resumes it",
+                  cause, raw(depth()), options_.checkpoint.string())));
+}
+
+void Search::Loop::wind_up() {
+  state_.antipodes = engine_->antipodes();
+  state_.states_per_rank.assign(cluster_.size(), 0);
+  state_.states_per_rank[raw(cluster_.rank())] = engine_->own_states();
+  cluster_.sum(state_.states_per_rank);
+  result_.checks = checks_->finish(state_.layers, state_.states_per_rank, result_.complete());
+  try {
+    if (checkpoint_ && result_.complete()) {
+      engine_.reset();
+      state_.finished = true;
+      state_.record.clear();
+      state_.seconds = earlier_seconds_ + watch_.seconds();
+      checkpoint_->commit(state_);
+    } else if (checkpoint_) {
+      save();
+    }
+  } catch (const SharedError& error) {  // the layers are still worth having
+    result_.shortfall += (result_.shortfall.empty() ? "" : "; ") + std::string(error.what());
+  }
+}
+
+void Search::Loop::fill_result(const Method& method) {
+  if (result_.checks.empty()) {
+    result_.checks = checks_->finish(state_.layers, state_.states_per_rank, true);
+  }
+  result_.run.engine = method.engine;
+  result_.run.engine_reason = method.reason;
+  result_.run.peak_resident_bytes = cluster_.max(peak_resident_bytes());
+  result_.checksum_kind = state_.checksum_kind;
+  result_.layers = std::move(state_.layers);
+  result_.states_per_rank = state_.states_per_rank;
+
+  if (method.position) {
+    for (const State& state : state_.antipodes) result_.antipodes.push_back(method.position(state));
+    std::ranges::sort(result_.antipodes);
+  }
+  std::vector<double> seconds;
+  for (Layer& layer : result_.layers) {
+    const Depth at{static_cast<std::uint32_t>(seconds.size() / 2)};
+    for (const Sample& sample : std::exchange(layer.samples, {})) {
+      if (method.sampled_position) result_.samples.push_back(method.sampled_position(sample, at));
+    }
+    seconds.insert(seconds.end(), {layer.seconds, layer.costs.io_seconds});
+  }
+  seconds.push_back(earlier_seconds_ + watch_.seconds());
+  cluster_.mean(seconds);
+  for (std::size_t i = 0; i < result_.layers.size(); ++i) {
+    result_.layers[i].seconds = seconds[2 * i];
+    result_.layers[i].costs.io_seconds = seconds[2 * i + 1];
+  }
+  result_.seconds = seconds.back();
+}
+
+Search::Search(const Cluster& cluster, Subject subject, SearchOptions options)
+    : loop_(std::make_unique<Loop>(cluster, std::move(subject), std::move(options))) {}
+
+Search::~Search() = default;
+
+const EngineSettings& Search::settings() const { return loop_->settings_; }
+
+const Budget& Search::budget() const { return loop_->budget_; }
+
+std::optional<std::string> Search::resumed_engine() const {
+  if (loop_->state_.layers.empty()) return std::nullopt;
+  return loop_->state_.engine;
+}
+
+bool Search::already_finished() const { return loop_->state_.finished; }
+
+Result Search::run(const Method& method, const SearchObserver& observer) {
+  const auto end = [&] {
+    loop_->engine_.reset();
+    if (observer.end) observer.end();
+  };
+  try {
+    Result result = loop_->run(method, observer);
+    end();
+    return result;
+  } catch (...) {
+    if (observer.end) observer.end();
+    throw;
+  }
+}
+
+}  // namespace antipode

@@ -1,0 +1,38 @@
+// Picks the engine for a search, and works out what it will need.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "engine/engine.hpp"
+#include "search/survey.hpp"
+
+namespace antipode {
+
+enum class EngineChoice : std::uint8_t { kAuto, kDense, kSparse };
+
+// Memory is the engine's, on the busiest rank. The rest is for all ranks together.
+struct Sizing {
+  std::string engine;
+  std::string reason;
+  double whole_bytes = 0;  // to do without the disk
+  double least_bytes = 0;  // to go through the disk
+  bool spills = false;     // there is a scratch directory, and too little memory to do without
+  bool fits = false;       // in the memory
+  double disk_bytes = 0;   // if it spills
+  double traffic_bytes = 0;
+  double index_states = 0;  // for the dense engine
+  double largest_share = 1;
+
+  bool dense() const { return engine == "dense"; }
+};
+
+// Throws a SharedError (kBadInput) if the dense engine is asked for and cannot take the model.
+Sizing size_search(const Model& model, const Survey& survey, EngineChoice choice, int ranks,
+                   const EngineSettings& settings);
+
+std::unique_ptr<Engine> make_engine(const Sizing& sizing, const Model& model,
+                                    const Cluster& cluster, const EngineSettings& settings);
+
+}  // namespace antipode

@@ -1,0 +1,82 @@
+#include "search/survey.hpp"
+
+#include <algorithm>
+
+#include "base/hash.hpp"
+#include "base/quantities.hpp"
+#include "puzzle/config.hpp"
+#include "puzzle/reachability.hpp"
+#include "search/first_layers.hpp"
+#include "search/forecast.hpp"
+
+namespace antipode {
+namespace {
+
+Subject subject_of(const Puzzle& puzzle) {
+  const Definition& definition = puzzle.definition();
+  const Model& model = puzzle.model();
+  Subject subject{.name = definition.name,
+                  .kind = std::holds_alternative<Graph>(definition.rules) ? "graph" : "permutation",
+                  .definition = to_toml(definition),
+                  .starts = definition.starts,
+                  .move_names = model.move_names(),
+                  .undirected = model.undirected(),
+                  .alternating = model.alternating(),
+                  .distinct_tokens = model.distinct_tokens()};
+  if (const auto* board = std::get_if<Board>(&definition.rules)) {
+    subject.kind = "board";
+    subject.metric = board->metric == Metric::kMultiTile ? "mtm" : "stm";
+    subject.columns = board->columns;
+    subject.rows = board->rows;
+    subject.holes = board->holes;
+  }
+  for (std::uint32_t control = 0; control < model.controls(); ++control) {
+    subject.blanks.push_back(puzzle.blanks(Control{control}));
+    subject.degrees.push_back(static_cast<std::uint32_t>(model.moves(Control{control}).size()));
+  }
+  return subject;
+}
+
+std::uint64_t encoding_of(const Model& model) {
+  std::uint64_t hash = 0;
+  for (std::uint32_t control = 0; control < model.controls(); ++control) {
+    // The order of the moves changes no state's meaning, but samples name moves by it.
+    for (const Move& move : model.moves(Control{control})) {
+      const Permutation& permutation = model.permutations()[move.permutation];
+      hash = checksum(permutation.data(), permutation.size(), mix(hash + control) + raw(move.to));
+    }
+  }
+  for (const State& start : model.starts()) {
+    hash = checksum(start.tokens.data(), start.tokens.size(), mix(hash) + raw(start.control));
+  }
+  return hash;
+}
+
+}  // namespace
+
+Survey survey_puzzle(const Puzzle& puzzle, std::optional<Depth> max_depth) {
+  const Model& model = puzzle.model();
+  Survey survey{.subject = subject_of(puzzle), .encoding = encoding_of(model)};
+  const Reachability reachability(model);
+  survey.subject.space_size = reachability.space_size();
+  const std::string size = survey.subject.space_size.value_or("");
+  if (!size.empty()) survey.total = parse_number(size).value_or(1e300);
+  if (parse_count(size)) {
+    for (const std::string& count :
+         reachability.size_by_control().value_or(std::vector<std::string>{})) {
+      survey.expected.by_control.push_back(*parse_count(count));
+    }
+  }
+
+  // About a hundredth of the search's own time, and at most a few megabytes.
+  const double most_moves =
+      std::clamp(survey.total.value_or(1e30) / 1e5, 3e3,
+                 1e6 / static_cast<double>(std::max<std::size_t>(model.length(), 20)));
+  survey.expected.first_layers =
+      first_layers(model, static_cast<std::size_t>(most_moves), max_depth);
+  const std::vector<std::uint64_t>& known = survey.expected.first_layers;
+  survey.layers = forecast_layers({known.begin(), known.end()}, survey.total, max_depth);
+  return survey;
+}
+
+}  // namespace antipode

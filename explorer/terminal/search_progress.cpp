@@ -1,0 +1,44 @@
+#include "terminal/search_progress.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <memory>
+#include <optional>
+
+#include "terminal/progress_bar.hpp"
+
+namespace antipode {
+
+SearchObserver search_progress(const Cluster& cluster) {
+  if (!cluster.is_root()) return {};
+  struct Shown {
+    std::optional<ProgressBar> bar;
+    Depth depth{};
+  };
+  const auto shown = std::make_shared<Shown>();
+  SearchObserver observer;
+  observer.progress = [shown](const Progress& progress) {
+    if (!shown->bar) shown->bar.emplace("", "states", progress.total, progress.resumed);
+    if (shown->depth != progress.depth) {
+      shown->depth = progress.depth;
+      shown->bar->set_label(fmt::format("depth {}", raw(progress.depth)));
+      shown->bar->set_total(progress.total);
+    }
+    shown->bar->update(progress.states);
+  };
+  observer.note = [shown](const std::string& line) {
+    if (shown->bar) {
+      shown->bar->note(line);
+    } else {
+      std::fprintf(stderr, "%s\n", line.c_str());
+    }
+  };
+  observer.end = [shown] {
+    shown->bar.reset();
+    shown->depth = {};
+  };
+  return observer;
+}
+
+}  // namespace antipode
