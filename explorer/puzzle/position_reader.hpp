@@ -2,26 +2,56 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "base/types.hpp"
+#include "puzzle/position.hpp"
 #include "puzzle/puzzle.hpp"
 
 namespace antipode {
+
+constexpr std::uint64_t kMaxPositionBytes = std::uint64_t{128} << 20;
 
 // What a POSITION argument stands for.
 struct PositionText {
   std::string name;  // of the file, ready to print; empty if the argument was the text itself
   std::string text;
+
+  // "FILE: line 3: ", leaving out what says nothing.
+  std::string place(std::size_t line) const;
 };
 
 // `argument` is "-" for standard input, the name of a file or a pipe, or the text itself.
 PositionText load_position_text(const std::string& argument);
 
+// What is known before reading.
+struct ExpectedPosition {
+  std::optional<Rectangle> size;
+  std::size_t places = 0;  // if not 0, the number of entries, whether or not they make a rectangle
+  bool distinct = true;    // the tiles are 1, 2, ... and one blank
+  bool has_blank = true;
+};
+// For a puzzle whose rules are known. Tiles and blanks may repeat.
+ExpectedPosition expected_position(const Rules& rules);
+
+struct ReadPosition {
+  std::size_t line = 0;  // where it starts, or where its fault is
+  std::string fault;     // if not empty, the rest says nothing
+  Arrangement board;
+  std::optional<std::uint64_t> index;
+  std::optional<std::uint64_t> length;
+  std::string note;  // how a doubtful text was read, for the user to see
+};
+
+// Every position in the text, good or bad. It is an Error (kBadInput) if there is none.
+std::vector<ReadPosition> read_positions(const PositionText& source,
+                                         const ExpectedPosition& expected = {});
+
 // The one or more positions in `source`, for a puzzle whose rules are known (the definition's own
-// starts are not used). Tiles and blanks may repeat. The first fault is an Error (kBadInput).
+// starts are not used). The first fault is an Error (kBadInput).
 std::vector<Position> read_starts(const PositionText& source, const Definition& definition);
 
 }  // namespace antipode

@@ -1,0 +1,45 @@
+// The position reader's first stage: from text to lines, and from lines to fields.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace antipode::positions {
+
+constexpr std::size_t kMaxLines = 2'000'000;
+
+// A line without its comment. Empty lines and the rules of a drawn grid are left out.
+struct Line {
+  std::string_view text;
+  std::uint32_t number = 0;
+  bool after_gap = false;  // an empty line stands before it
+};
+
+struct Field {
+  std::string_view text;  // empty for an empty cell of a table or a drawing
+  std::uint32_t line = 0;
+  bool starts_row = false;
+  bool may_be_padding = false;  // empty, but perhaps only a stray comma or tab
+};
+
+// Replaces the spaces, dashes, quotes and box drawing of word processors by their ASCII forms.
+std::string plain_punctuation(std::string_view text);
+
+struct Lines {
+  std::vector<Line> all;
+  bool ruled = false;  // there is a drawn grid
+};
+Lines split_lines(std::string_view text);
+
+// In text of `several_lines`, ';' and '|' separate cells; otherwise they separate rows. Stops soon
+// after the most fields that a position can have.
+std::vector<Field> split_fields(std::span<const Line> lines, bool several_lines);
+
+bool is_blank_mark(std::string_view field);  // "", "_", "x", "-", ".", "*", "None", but not "0"
+std::optional<std::uint64_t> field_number(std::string_view field);  // "7", "07", "7.0"
+
+}  // namespace antipode::positions
