@@ -15,6 +15,10 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # g++ 12 gives these falsely, for comparing vectors of bytes and for joining strings.
+  add_compile_options(-Wno-stringop-overread -Wno-restrict)
+endif()
 if(ANTIPODE_WERROR)
   add_compile_options(-Werror)
 endif()

@@ -1,0 +1,26 @@
+// The distance of every state of a small space, from one dense search in memory and without MPI.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "base/types.hpp"
+#include "puzzle/model.hpp"
+
+namespace antipode::dense {
+
+class DistanceTable {
+ public:
+  // The model must suit the dense engine, and outlive the table. Takes about a byte a state.
+  DistanceTable(const Model& model, int threads);
+  ~DistanceTable();
+
+  // From the nearest start; nothing if none reaches the state.
+  std::optional<Depth> distance(const State& state) const;
+
+ private:
+  struct Planes;
+  std::unique_ptr<Planes> planes_;
+};
+
+}  // namespace antipode::dense

@@ -1,0 +1,136 @@
+// A dense search that is saved and loaded finds what an unbroken one finds.
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <filesystem>
+
+#include "dense/searching.hpp"
+#include "support/plain_search.hpp"
+#include "support/temporary_directory.hpp"
+
+namespace antipode::test {
+namespace {
+
+class ResumeOnRanks : public testing::Test {
+ protected:
+  ResumeOnRanks() : directory_(Cluster::world()) {
+    settings_.audit = settings_.statistics = true;
+    settings_.samples = 3;
+    settings_.durable = directory_ / "spill";
+  }
+
+  std::unique_ptr<Engine> engine(const Puzzle& puzzle, bool spills) const {
+    return dense::make_engine(
+        puzzle.model(), Cluster::world(),
+        spills ? spilling(puzzle.model(), settings_, directory_ / "scratch") : settings_);
+  }
+
+  // Also forgets the files of the search before.
+  Path new_checkpoint() const {
+    Cluster::world().barrier();
+    Cluster::world().together([&] {
+      if (!Cluster::world().is_root()) return;
+      std::filesystem::remove_all(settings_.durable);
+      std::filesystem::remove_all(directory_ / "state");
+      std::filesystem::create_directory(directory_ / "state");
+    });
+    return directory_ / "state";
+  }
+
+  void expect_unbroken(const Puzzle& puzzle, Engine& resumed, std::vector<Layer> layers) const {
+    advance_to(resumed, layers);
+    const auto unbroken = engine(puzzle, false);
+    std::vector<Layer> expected;
+    advance_to(*unbroken, expected);
+    ASSERT_EQ(sizes(layers), sizes(expected));
+    for (std::size_t depth = 0; depth < layers.size(); ++depth) {
+      EXPECT_EQ(layers[depth].by_control, expected[depth].by_control);
+      EXPECT_EQ(layers[depth].checksum, expected[depth].checksum);
+      EXPECT_EQ(layers[depth].arcs, expected[depth].arcs);
+      ASSERT_EQ(layers[depth].samples.size(), expected[depth].samples.size());
+      for (std::size_t i = 0; i < layers[depth].samples.size(); ++i) {
+        EXPECT_EQ(layers[depth].samples[i].state, expected[depth].samples[i].state);
+      }
+    }
+    EXPECT_EQ(resumed.antipodes(), unbroken->antipodes());
+  }
+
+  // One is searched in place and the other is not.
+  const std::array<Puzzle, 2> puzzles_{Puzzle(board_definition(3, 2)), Puzzle(pancakes(6))};
+  TemporaryDirectory directory_;
+  EngineSettings settings_ = roomy_settings();
+};
+
+TEST_F(ResumeOnRanks, BetweenLevelsInMemoryOrOnDisk) {
+  for (const Puzzle& puzzle : puzzles_) {
+    for (const auto& [spills_before, spills_after] :
+         {std::pair(false, false), {false, true}, {true, false}, {true, true}}) {
+      const Path state = new_checkpoint();
+      std::vector<Layer> layers;
+      auto first = engine(puzzle, spills_before);
+      advance_to(*first, layers, spills_before || spills_after ? 5 : 99);
+      EXPECT_EQ(first->saves_every_level(), spills_before);
+      const std::string record = first->save(state);
+      first.reset();
+      const auto second = engine(puzzle, spills_after);
+      second->load(state, record, Depth(layers.size() - 1));
+      expect_unbroken(puzzle, *second, layers);
+    }
+  }
+}
+
+// The level is left after each section, and the engine is then lost without saving again.
+TEST_F(ResumeOnRanks, InTheMiddleOfALevel) {
+  for (const Puzzle& puzzle : puzzles_) {
+    for (const bool spills_after : {false, true}) {
+      const Path state = new_checkpoint();
+      std::vector<Layer> layers;
+      auto current = engine(puzzle, true);
+      advance_to(*current, layers, puzzle.model().alternating() ? 14 : 4);
+      const std::string record = current->save(state);
+      bool kept = false;
+      for (int stop = 0; stop < 2; ++stop) {
+        ASSERT_FALSE(current->advance({.stop_requested = [] { return true; }}));
+        kept = kept || current->kept_part_of_level();
+        current = engine(puzzle, stop == 0 || spills_after);
+        current->load(state, record, Depth(layers.size() - 1));
+        if (Cluster::world().size() > 1) break;  // a rank may have only two sections
+      }
+      EXPECT_TRUE(kept);
+      expect_unbroken(puzzle, *current, layers);
+    }
+  }
+}
+
+TEST_F(ResumeOnRanks, DamagedOrMissingFilesAreRefused) {
+  using Harm = std::function<void(const Path&)>;
+  const auto flip = [](bool at_end) -> Harm {
+    return [at_end](const Path& path) {
+      std::string bytes = read_file(path);
+      bytes[at_end ? bytes.size() - 60 : 20] ^= 1;
+      write_durably(path, bytes);
+    };
+  };
+  const std::vector<std::pair<Harm, std::string>> cases{
+      {flip(false), "damaged"},
+      {flip(true), "damaged"},
+      {[](const Path& path) { std::filesystem::resize_file(path, 100); }, "cut short"},
+      {[](const Path& path) { std::filesystem::remove(path); }, "missing"}};
+  for (const auto& [harm, message] : cases) {
+    const Path state = new_checkpoint();
+    std::vector<Layer> layers;
+    const auto first = engine(puzzles_[0], false);
+    advance_to(*first, layers, 10);
+    const std::string record = first->save(state);
+    if (Cluster::world().is_root()) harm(*std::filesystem::directory_iterator(state));
+    Cluster::world().barrier();
+    EXPECT_THAT([&] { engine(puzzles_[0], false)->load(state, record, Depth{9}); },
+                testing::ThrowsMessage<SharedError>(testing::HasSubstr(message)));
+    EXPECT_THAT([&] { engine(puzzles_[1], false)->load(state, record, Depth{9}); },
+                testing::Throws<SharedError>());
+  }
+}
+
+}  // namespace
+}  // namespace antipode::test

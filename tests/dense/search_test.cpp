@@ -1,0 +1,222 @@
+// The dense engine against the plain search, and against published counts.
+
+#include <gtest/gtest.h>
+#include <hwy/targets.h>
+
+#include <algorithm>
+#include <set>
+
+#include "dense/distance_table.hpp"
+#include "dense/searching.hpp"
+#include "store/published.hpp"
+#include "support/plain_search.hpp"
+#include "support/temporary_directory.hpp"
+
+namespace antipode::test {
+namespace {
+
+// The newest layer, from all ranks.
+std::vector<Position> newest_layer(const Engine& engine, const Puzzle& puzzle) {
+  std::string own;
+  StateBatch batch;
+  const std::size_t length = puzzle.model().length();
+  for (std::size_t piece = 0; piece < engine.pieces(); ++piece) {
+    engine.read_piece(piece, batch);
+    for (std::size_t i = 0; i < batch.controls.size(); ++i) {
+      const Token* tokens = batch.tokens.data() + i * length;
+      for (const auto tile : puzzle.position({batch.controls[i], {tokens, tokens + length}})) {
+        own += static_cast<char>(tile);
+      }
+    }
+  }
+  const std::size_t places = puzzle.definition().starts.front().size();
+  std::vector<Position> layer;
+  for (const std::string& part : Cluster::world().all_gather(own)) {
+    for (const char* at = part.data(); at != part.data() + part.size(); at += places) {
+      layer.emplace_back(at, at + places);
+    }
+  }
+  std::ranges::sort(layer);
+  return layer;
+}
+
+void expect_every_distance(const Puzzle& puzzle, const PlainSearch& plain,
+                           EngineSettings settings) {
+  settings.keep_layer = true;
+  const auto engine = dense::make_engine(puzzle.model(), Cluster::world(), settings);
+  Layer layer = engine->start();
+  for (const std::vector<Position>& expected : plain.layers) {
+    ASSERT_EQ(layer.size, expected.size());
+    ASSERT_EQ(newest_layer(*engine, puzzle), expected);
+    layer = engine->advance({}).value().layer;
+  }
+  EXPECT_EQ(layer.size, 0U);
+}
+
+void expect_right_samples(const Puzzle& puzzle, const PlainSearch& plain, const Layer& layer,
+                          std::uint32_t depth, std::size_t asked) {
+  const Model& model = puzzle.model();
+  std::set<Position> different;
+  for (const Sample& sample : layer.samples) {
+    different.insert(puzzle.position(sample.state));
+    EXPECT_EQ(plain.distance.at(puzzle.position(sample.state)), depth);
+    std::vector<std::uint32_t> nearer;
+    const auto arrivals = model.arrivals(sample.state.control);
+    for (std::uint32_t i = 0; i < arrivals.size(); ++i) {
+      const auto from = plain.distance.find(puzzle.position(model.undo(sample.state, arrivals[i])));
+      if (from != plain.distance.end() && from->second + 1 == depth) nearer.push_back(i);
+    }
+    EXPECT_EQ(sample.arrivals, nearer);
+  }
+  EXPECT_EQ(different.size(), Cluster::world().is_root() ? std::min(asked, layer.size) : 0);
+}
+
+void expect_same_findings(const Puzzle& puzzle, const PlainSearch& plain,
+                          const EngineSettings& settings) {
+  const auto engine = dense::make_engine(puzzle.model(), Cluster::world(), settings);
+  std::vector<Layer> layers;
+  advance_to(*engine, layers);
+  ASSERT_EQ(sizes(layers), plain.layer_sizes());
+  for (std::uint32_t depth = 0; depth < layers.size(); ++depth) {
+    EXPECT_EQ(layers[depth].arcs, plain.arcs[depth]) << "depth " << depth;
+    expect_right_samples(puzzle, plain, layers[depth], depth, settings.samples);
+  }
+  EXPECT_EQ(Cluster::world().sum(engine->own_states()), plain.distance.size());
+  const std::vector<State> antipodes = engine->antipodes();
+  if (!Cluster::world().is_root()) return;
+  EXPECT_EQ(antipodes.size(), std::min(settings.antipodes, plain.layers.back().size()));
+  for (const State& state : antipodes) {
+    EXPECT_EQ(plain.distance.at(puzzle.position(state)), layers.size() - 1);
+  }
+}
+
+EngineSettings curious_settings() {
+  EngineSettings settings = roomy_settings();
+  settings.statistics = settings.audit = true;
+  settings.samples = 5;
+  return settings;
+}
+
+TEST(DenseOnRanks, EveryStateOfASmallBoardHasItsPlainDistance) {
+  for (const auto& [columns, rows] : {std::pair(1, 1), {2, 1}, {1, 5}, {2, 2}, {2, 3}, {4, 2}}) {
+    for (const Metric metric : {Metric::kSingleTile, Metric::kMultiTile}) {
+      SCOPED_TRACE(testing::Message() << columns << "x" << rows);
+      const Puzzle puzzle(board_definition(columns, rows, metric));
+      const PlainSearch plain = plain_search(puzzle.definition());
+      expect_every_distance(puzzle, plain, roomy_settings());
+      expect_same_findings(puzzle, plain, curious_settings());
+    }
+  }
+}
+
+TEST(DenseOnRanks, RandomPuzzlesAgreeWithThePlainSearchInMemoryAndOnDisk) {
+  for (std::uint64_t seed = 1; seed <= 40; ++seed) {
+    SCOPED_TRACE(seed);
+    const Puzzle puzzle(random_definition(seed, {.distinct_tokens = true}));
+    const PlainSearch plain = plain_search(puzzle.definition());
+    const TemporaryDirectory scratch(Cluster::world());
+    EngineSettings keeping = roomy_settings();
+    keeping.keep_layer = true;
+    const bool spills = seed % 2 == 0;
+    const auto placed = [&](const EngineSettings& settings, const char* name) {
+      return spills ? spilling(puzzle.model(), settings, scratch / name) : settings;
+    };
+    expect_every_distance(puzzle, plain, placed(keeping, "first"));
+    expect_same_findings(puzzle, plain, placed(curious_settings(), "second"));
+  }
+}
+
+TEST(DenseOnRanks, FullSizeBlocksGiveThePublishedCounts) {
+  const Puzzle board(board_definition(3, 4));
+  EXPECT_EQ(sizes(search(board.model(), roomy_settings())), published("4x3").layer_sizes);
+  const TemporaryDirectory scratch(Cluster::world());
+  const Puzzle stack(pancakes(10));
+  const auto layers =
+      search(stack.model(), spilling(stack.model(), roomy_settings(), scratch.path()));
+  EXPECT_EQ(sizes(layers), published("pancake:10").layer_sizes);
+  EXPECT_GT(layers.back().costs.bytes_written, 0U);
+}
+
+// Groups of five reorder in every way here, and the states are checked one by one.
+TEST(DenseOnRanks, FullSizeBlocksHoldThePlainSearchsStates) {
+  Generators mixing{{{"a", {3, 7, 0, 9, 5, 11, 1, 10, 2, 4, 8, 6}},
+                     {"b", {10, 2, 8, 1, 11, 0, 4, 3, 9, 6, 5, 7}}}};
+  const Puzzle puzzle({"mixing", mixing, {}});
+  EngineSettings settings = roomy_settings();
+  settings.keep_layer = true;
+  const auto engine = dense::make_engine(puzzle.model(), Cluster::world(), settings);
+  engine->start();
+  const PlainSearch plain = plain_search(puzzle.definition(), 11);
+  ASSERT_GT(plain.layers.back().size(), 1000U);
+  for (std::size_t depth = 1; depth < plain.layers.size(); ++depth) {
+    engine->advance({});
+    ASSERT_EQ(newest_layer(*engine, puzzle), plain.layers[depth]);
+  }
+}
+
+TEST(Dense, EveryVectorTargetGivesTheSameLayers) {
+  const Puzzle puzzle(pancakes(11));
+  EngineSettings settings = curious_settings();
+  const Puzzle small(pancakes(7));
+  const PlainSearch plain = plain_search(small.definition());
+  std::optional<std::uint64_t> first_checksum;
+  for (const auto target : hwy::SupportedAndGeneratedTargets()) {
+    SCOPED_TRACE(hwy::TargetName(target));
+    hwy::SetSupportedTargetsForTest(target);
+    const TemporaryDirectory scratch;
+    expect_same_findings(small, plain, spilling(small.model(), settings, scratch / "small"));
+    std::vector<Layer> layers;
+    const EngineSettings on_disk = spilling(puzzle.model(), settings, scratch / "large");
+    advance_to(*dense::make_engine(puzzle.model(), Cluster::world(), on_disk), layers, 6);
+    EXPECT_EQ(sizes(layers), (std::vector<std::uint64_t>{1, 10, 90, 809, 6429, 43891}));
+    if (!first_checksum) first_checksum = layers.back().checksum;
+    EXPECT_EQ(layers.back().checksum.value(), first_checksum);
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+TEST(Dense, SamplesAreEven) {
+  const Puzzle puzzle(pancakes(6));
+  const std::vector<Position> layer = plain_search(puzzle.definition()).layers[3];
+  constexpr int kSeeds = 400;
+  EngineSettings settings = roomy_settings();
+  settings.samples = 10;
+  std::map<Position, int> drawn;
+  for (settings.seed = 0; settings.seed < kSeeds; ++settings.seed) {
+    std::vector<Layer> layers;
+    advance_to(*dense::make_engine(puzzle.model(), Cluster::world(), settings), layers, 4);
+    for (const Sample& sample : layers[3].samples) ++drawn[puzzle.position(sample.state)];
+  }
+  const double expected = 10.0 * kSeeds / static_cast<double>(layer.size());
+  double chi_squared = 0;
+  for (const Position& position : layer) {
+    chi_squared += (drawn[position] - expected) * (drawn[position] - expected) / expected;
+  }
+  ASSERT_EQ(layer.size(), 79U);
+  EXPECT_LT(chi_squared, 120);  // with 78 degrees of freedom, passed 998 times in 1,000
+}
+
+TEST(Dense, TheDistanceTableHasEveryState) {
+  const Puzzle puzzle(board_definition(3, 3));
+  const dense::DistanceTable table(puzzle.model(), 2);
+  for (const auto& [position, distance] : plain_search(puzzle.definition()).distance) {
+    ASSERT_EQ(table.distance(puzzle.state(position)), Depth{distance});
+  }
+  EXPECT_EQ(table.distance(puzzle.state({2, 1, 3, 4, 5, 6, 7, 8, 0})), std::nullopt);
+}
+
+TEST(Dense, SharesOfTheLargestBoardsAreEvenAndTheirBuffersSmall) {
+  for (const auto& [columns, rows, ranks] : {std::tuple(7, 2, 8), {4, 4, 1024}, {6, 3, 16384}}) {
+    const Puzzle puzzle(board_definition(columns, rows));
+    const dense::Footprint need = dense::footprint(puzzle.model(), ranks, roomy_settings());
+    EXPECT_LT(need.largest_share, 1.1) << ranks;
+    EXPECT_LT(need.overhead_bytes, 0.1 * need.bit_bytes) << ranks;
+    EXPECT_GE(need.bit_bytes * ranks, need.index_states * 8 / 60) << ranks;
+  }
+  const Puzzle puzzle(board_definition(6, 3));
+  EXPECT_EQ(dense::footprint(puzzle.model(), 1, roomy_settings()).index_states,
+            3'201'186'852'864'000.0);
+}
+
+}  // namespace
+}  // namespace antipode::test
