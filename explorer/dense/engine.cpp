@@ -75,6 +75,7 @@ class DenseEngine final : public Engine {
     finish_level(*ball_);
     took_up_level_ = false;
     Level level{summarise(std::exchange(growth_, no_growth(*ball_, watch_)).found, costs), {}};
+    if (level.layer.size == 0) ball_->depth = Depth{raw(ball_->depth) - 1};
     level.layer.costs = total_costs(costs, io_before, watch.seconds());
     return level;
   }

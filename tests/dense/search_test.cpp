@@ -4,6 +4,7 @@
 #include <hwy/targets.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <set>
 
 #include "dense/distance_table.hpp"
@@ -110,6 +111,7 @@ TEST(DenseOnRanks, EveryStateOfASmallBoardHasItsPlainDistance) {
 }
 
 TEST(DenseOnRanks, RandomPuzzlesAgreeWithThePlainSearchInMemoryAndOnDisk) {
+  int on_disk = 0;
   for (std::uint64_t seed = 1; seed <= 40; ++seed) {
     SCOPED_TRACE(seed);
     const Puzzle puzzle(random_definition(seed, {.distinct_tokens = true}));
@@ -119,22 +121,26 @@ TEST(DenseOnRanks, RandomPuzzlesAgreeWithThePlainSearchInMemoryAndOnDisk) {
     keeping.keep_layer = true;
     const bool spills = seed % 2 == 0;
     const auto placed = [&](const EngineSettings& settings, const char* name) {
-      return spills ? spilling(puzzle.model(), settings, scratch / name) : settings;
+      return spills ? spilling_durably(puzzle.model(), settings, scratch / name) : settings;
     };
     expect_every_distance(puzzle, plain, placed(keeping, "first"));
     expect_same_findings(puzzle, plain, placed(curious_settings(), "second"));
+    on_disk += std::filesystem::exists(scratch / "second") ? 1 : 0;
   }
+  EXPECT_GE(on_disk, 10);  // the smallest puzzles need less memory without the disk
 }
 
 TEST(DenseOnRanks, FullSizeBlocksGiveThePublishedCounts) {
   const Puzzle board(board_definition(3, 4));
   EXPECT_EQ(sizes(search(board.model(), roomy_settings())), published("4x3").layer_sizes);
   const TemporaryDirectory scratch(Cluster::world());
-  const Puzzle stack(pancakes(10));
-  const auto layers =
-      search(stack.model(), spilling(stack.model(), roomy_settings(), scratch.path()));
-  EXPECT_EQ(sizes(layers), published("pancake:10").layer_sizes);
+  EngineSettings lean = roomy_settings();
+  lean.threads = 1;
+  const auto layers = search(board.model(), spilling(board.model(), lean, scratch.path()));
+  EXPECT_EQ(sizes(layers), published("4x3").layer_sizes);
   EXPECT_GT(layers.back().costs.bytes_written, 0U);
+  const Puzzle stack(pancakes(10));
+  EXPECT_EQ(sizes(search(stack.model(), roomy_settings())), published("pancake:10").layer_sizes);
 }
 
 // Groups of five reorder in every way here, and the states are checked one by one.
@@ -164,11 +170,13 @@ TEST(Dense, EveryVectorTargetGivesTheSameLayers) {
     SCOPED_TRACE(hwy::TargetName(target));
     hwy::SetSupportedTargetsForTest(target);
     const TemporaryDirectory scratch;
-    expect_same_findings(small, plain, spilling(small.model(), settings, scratch / "small"));
+    expect_same_findings(small, plain,
+                         spilling_durably(small.model(), settings, scratch / "small"));
     std::vector<Layer> layers;
-    const EngineSettings on_disk = spilling(puzzle.model(), settings, scratch / "large");
+    const EngineSettings on_disk = spilling_durably(puzzle.model(), settings, scratch / "large");
     advance_to(*dense::make_engine(puzzle.model(), Cluster::world(), on_disk), layers, 6);
     EXPECT_EQ(sizes(layers), (std::vector<std::uint64_t>{1, 10, 90, 809, 6429, 43891}));
+    EXPECT_GT(layers.back().costs.bytes_read, 0U);
     if (!first_checksum) first_checksum = layers.back().checksum;
     EXPECT_EQ(layers.back().checksum.value(), first_checksum);
   }

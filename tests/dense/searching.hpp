@@ -1,7 +1,7 @@
 // Drives the dense engine as the level loop does, and collects what it reports.
 #pragma once
 
-#include <cstring>
+#include <algorithm>
 #include <vector>
 
 #include "dense/dense.hpp"
@@ -21,6 +21,12 @@ inline EngineSettings spilling(const Model& model, EngineSettings settings, cons
       static_cast<std::uint64_t>(dense::footprint(model, cluster.size(), settings).spilled_bytes) +
       1;
   return settings;
+}
+
+inline EngineSettings spilling_durably(const Model& model, EngineSettings settings,
+                                       const Path& directory) {
+  settings.durable = directory;
+  return spilling(model, settings, directory);
 }
 
 // Appends layers until there are `count`, or the search is complete.
