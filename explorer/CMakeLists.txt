@@ -26,5 +26,5 @@ target_link_libraries(antipode PRIVATE antipode_internal CLI11::CLI11)
 set_target_properties(antipode PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # Time is spent in the folders left out here. The others build much sooner with less optimisation.
-file(GLOB_RECURSE cold_sources CONFIGURE_DEPENDS cli/*.cpp search/*.cpp terminal/*.cpp)
+file(GLOB_RECURSE cold_sources CONFIGURE_DEPENDS cli/*.cpp search/*.cpp store/*.cpp terminal/*.cpp)
 set_property(SOURCE ${cold_sources} APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)

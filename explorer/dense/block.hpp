@@ -25,7 +25,9 @@ struct Bits {
   std::array<std::uint64_t, kWords> words;
 
   bool test(std::size_t bit) const { return (words[bit / 64] >> (bit % 64) & 1) != 0; }
-  void set(std::size_t bit) { words[bit / 64] |= std::uint64_t{1} << (bit % 64); }
+  void set(std::size_t bit, bool only_if = true) {
+    words[bit / 64] |= std::uint64_t{only_if} << (bit % 64);
+  }
 
   // Visits the set bits in rising order.
   template <class Visit>

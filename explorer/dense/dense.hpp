@@ -20,6 +20,7 @@ struct Footprint {
   double bit_bytes = 0;       // the states' bits, when all are in memory
   double overhead_bytes = 0;  // tables and buffers beside them
   double spilled_bytes = 0;   // the least memory with which it can run through the disk
+  double spilling_bytes = 0;  // what it then takes of settings.memory_bytes
   double disk_bytes = 0;      // an estimate of the files at their largest, all ranks together
   double traffic_bytes = 0;   // an estimate of all that is sent in a complete search
   double largest_share = 1;   // the busiest rank's states over the mean

@@ -78,6 +78,7 @@ Footprint footprint(const Model& model, int ranks, const EngineSettings& setting
       .bit_bytes = in_memory.bit_bytes,
       .overhead_bytes = in_memory.overhead_bytes,
       .spilled_bytes = budget_spilled(for_spilling, ranks, no_memory).bytes(),
+      .spilling_bytes = budget_spilled(for_spilling, ranks, settings).bytes(),
       .disk_bytes = spill_bytes(layout),
       .traffic_bytes = packed_bytes * mean.remote * changes_per_block(mean.links),
       .largest_share = used.largest_share(),

@@ -28,7 +28,7 @@ class alignas(64) Grower {
     std::uint64_t gained = 0;
     for (const Update& update : std::span(updates_.data(), count)) {
       const int more = update.count - head.filled[update.pattern];
-      if (more > 0) head.changed.set(update.pattern);
+      head.changed.set(update.pattern, more > 0);
       head.filled[update.pattern] = update.count;
       gained += more;
     }
@@ -40,29 +40,38 @@ class alignas(64) Grower {
   }
 
  private:
+  // Whether a block is pulled is as good as random, so this has no branch on it: an entry is always
+  // written, and kept by stepping past it.
   std::size_t list_updates(const Store::Edit& edit, std::span<const Neighbour> neighbours) {
     const std::size_t patterns = layout_.patterns().size();
+    const std::uint16_t full = layout_.block_states();
+    const Block* const full_block = &layout_.full_block();
     pulls_.resize(std::max(pulls_.size(), patterns * neighbours.size() + kLookAhead));
-    std::size_t updates = 0;
-    std::uint32_t pulls = 0;
+    Pull* const pulls = pulls_.data();
+    std::uint32_t pull_count = 0;
+    std::size_t update_count = 0;
     for (std::size_t pattern = 0; pattern < patterns; ++pattern) {
-      if (edit.old.head->filled[pattern] == layout_.block_states()) continue;
-      const std::uint32_t first = pulls;
+      const std::uint16_t filled = edit.old.head->filled[pattern];
+      if (filled == full) continue;
+      const std::uint32_t first = pull_count;
       for (const Neighbour& neighbour : neighbours) {
         const BlockLink link = (*neighbour.blocks)[pattern];
-        pulls_[pulls] = {&layout_.bits(neighbour.strip, link.pattern), link.a, link.b,
-                         neighbour.move};
-        pulls += neighbour.strip.head->changed.test(link.pattern) ? 1 : 0;
+        const StripHead& head = *neighbour.strip.head;
+        const std::array from{neighbour.strip.blocks + link.pattern, full_block};
+        pulls[pull_count] = {from[head.filled[link.pattern] == full ? 1 : 0], link.a, link.b,
+                             neighbour.move};
+        pull_count += head.changed.test(link.pattern) ? 1 : 0;
       }
-      updates_[updates] = {&edit.out.blocks[pattern],
-                           &layout_.bits(edit.old, pattern),
-                           first,
-                           static_cast<std::uint16_t>(pulls - first),
-                           0,
-                           static_cast<std::uint16_t>(pattern)};
-      updates += pulls > first ? 1 : 0;
+      const std::array old{edit.old.blocks + pattern, &kEmptyBlock};
+      updates_[update_count] = {&edit.out.blocks[pattern],
+                                old[filled == 0 ? 1 : 0],
+                                first,
+                                static_cast<std::uint16_t>(pull_count - first),
+                                0,
+                                static_cast<std::uint16_t>(pattern)};
+      update_count += pull_count > first ? 1 : 0;
     }
-    return updates;
+    return update_count;
   }
 
   void run_watched(Slot slot, const StripHead& old_head, Update& update) {

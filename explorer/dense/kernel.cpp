@@ -1,6 +1,7 @@
-// Method: a pull is one pass over the block. Reordering B gathers whole lanes; reordering A is the
-// same byte shuffle and bit swaps in every lane (orders.hpp). Each pass prefetches a block that a
-// later pass will read, a cache line at a time, so that memory stays busy during the arithmetic.
+// Method: a pull that reorders is one pass over the block. Reordering B gathers whole lanes;
+// reordering A is the same byte shuffle and bit swaps in every lane (orders.hpp). Each pass
+// prefetches a block that a later pass will read, a cache line at a time, so that memory stays busy
+// during the arithmetic.
 
 #include "dense/kernel.hpp"
 
@@ -124,19 +125,55 @@ HWY_NOINLINE void or_pull(Block& out, const Block& base, const Pull& pull, const
 
 #endif
 
-// The bits that two blocks have in common.
-HWY_INLINE std::uint64_t count_common(const Block& a, const Block& b, const Block& ahead) {
-  const hn::CappedTag<std::uint64_t, kLine / 8> d;
+using Words = hn::CappedTag<std::uint64_t, kLine / 8>;
+
+// Calls line(first) for each cache line of a block and word(at) for each vector in it, and counts
+// the bits of the vectors returned.
+template <class Line, class Word>
+HWY_INLINE std::uint64_t count_bits(Line line, Word word) {
+  const Words d;
   auto total = hn::Zero(d);
-  for (std::size_t line = 0; line < a.words.size(); line += kLine / 8) {
-    hwy::Prefetch(&ahead.words[line]);
+  for (std::size_t first = 0; first < kBlockBytes / 8; first += kLine / 8) {
+    line(first);
+#if HWY_TARGET == HWY_SCALAR
+    for (std::size_t step = 0; step < kLine / 8; ++step)
+      total += hn::PopulationCount(word(first + step));
+#else
+    // Counting by bytes and widening once a line takes half the steps of counting by words.
+    const hn::Repartition<std::uint8_t, Words> bytes;
+    auto in_line = hn::Zero(bytes);
     for (std::size_t step = 0; step < kLine / 8; step += hn::Lanes(d)) {
-      const auto both =
-          hn::And(hn::Load(d, &a.words[line + step]), hn::Load(d, &b.words[line + step]));
-      total = hn::Add(total, hn::PopulationCount(both));
+      in_line = hn::Add(in_line, hn::PopulationCount(hn::BitCast(bytes, word(first + step))));
     }
+    total = hn::Add(total, hn::SumsOf8(in_line));
+#endif
   }
   return hn::GetLane(hn::SumOfLanes(d, total));
+}
+
+HWY_INLINE auto load(const Block& block, std::size_t word) {
+  return hn::Load(Words(), &block.words[word]);
+}
+
+// Most pulls on a board reorder nothing. This many go through the pass that counts.
+using Plain = std::array<const Block*, 3>;
+
+HWY_INLINE std::uint64_t or_and_count(Block& out, const Block& base, const Plain& plain,
+                                      const Update& ahead, const Pull* pulls) {
+  const Block& old_ahead = *ahead.old;
+  const Plain plain_ahead{pulls[ahead.first_pull].from, pulls[ahead.first_pull + 1].from,
+                          pulls[ahead.first_pull + 2].from};
+  return count_bits(
+      [&](std::size_t w) HWY_ATTR {
+        hwy::Prefetch(&old_ahead.words[w]);
+        for (const Block* block : plain_ahead) hwy::Prefetch(&block->words[w]);
+      },
+      [&](std::size_t w) HWY_ATTR {
+        const auto bits = hn::Or(hn::Or(load(base, w), load(*plain[0], w)),
+                                 hn::Or(load(*plain[1], w), load(*plain[2], w)));
+        hn::Store(bits, Words(), &out.words[w]);
+        return bits;
+      });
 }
 
 void run_updates(Update* updates, std::size_t count, const Pull* pulls) {
@@ -147,35 +184,41 @@ void run_updates(Update* updates, std::size_t count, const Pull* pulls) {
   for (Update* update = updates; update != updates + count; ++update) {
     Block& out = *update->out;
     const Block* base = update->old;
+    Plain plain{&kEmptyBlock, &kEmptyBlock, &kEmptyBlock};
+    std::size_t plain_count = 0;
     const Pull* end = pulls + update->first_pull + update->pulls;
-    for (const Pull* pull = pulls + update->first_pull; pull != end; base = &out) {
+    for (const Pull* pull = pulls + update->first_pull; pull != end;) {
       const Reorder a = pull->a;
+      if ((raw(a) | raw(pull->b)) == 0 && plain_count < plain.size()) {
+        plain[plain_count++] = pull++->from;
+        continue;
+      }
       if (a == Reorder::kNone || pull + 1 == end || pull[1].a != a) {
         or_pull(out, *base, *pull, *pull[kPullsAhead].from, orders);
         ++pull;
-        continue;
+      } else {
+        for (const Block* so_far = &kEmptyBlock; pull != end && pull->a == a; ++pull) {
+          or_pull(alike, *so_far, {pull->from, Reorder::kNone, pull->b}, *pull[kPullsAhead].from,
+                  orders);
+          so_far = &alike;
+        }
+        or_pull(out, *base, {&alike, a, Reorder::kNone}, out, orders);
       }
-      for (const Block* so_far = &kEmptyBlock; pull != end && pull->a == a; ++pull) {
-        or_pull(alike, *so_far, {pull->from, Reorder::kNone, pull->b}, *pull[kPullsAhead].from,
-                orders);
-        so_far = &alike;
-      }
-      or_pull(out, *base, {&alike, a, Reorder::kNone}, out, orders);
+      base = &out;
     }
-    update->count = count_common(out, out, *update[kUpdatesAhead].old);
+    update->count = or_and_count(out, *base, plain, update[kUpdatesAhead], pulls);
   }
 }
 
 void subtract(const Block& a, const Block& b, Block& out) {
-  const hn::CappedTag<std::uint64_t, kLine / 8> d;
-  for (std::size_t w = 0; w < a.words.size(); w += hn::Lanes(d)) {
-    hn::Store(hn::AndNot(hn::Load(d, &b.words[w]), hn::Load(d, &a.words[w])), d, &out.words[w]);
+  for (std::size_t w = 0; w < a.words.size(); w += hn::Lanes(Words())) {
+    hn::Store(hn::AndNot(load(b, w), load(a, w)), Words(), &out.words[w]);
   }
 }
 
 Overlap overlap(const Block& block, std::span<const Pull> pulls) {
-  const hn::CappedTag<std::uint64_t, kLine / 8> d;
   const Orders& orders = Orders::get();
+  const auto nothing = [](std::size_t) {};
   Overlap result;
   Block lined_up;
   Block in_all;
@@ -186,14 +229,13 @@ Overlap overlap(const Block& block, std::span<const Pull> pulls) {
       or_pull(lined_up, kEmptyBlock, pull, block, orders);
       bits = &lined_up;
     }
-    result.each += count_common(block, *bits, block);
-    for (std::size_t w = 0; w < block.words.size(); w += hn::Lanes(d)) {
-      hn::Store(hn::And(hn::Load(d, &so_far->words[w]), hn::Load(d, &bits->words[w])), d,
-                &in_all.words[w]);
-    }
+    result.each += count_bits(nothing, [&](std::size_t w) HWY_ATTR {
+      hn::Store(hn::And(load(*so_far, w), load(*bits, w)), Words(), &in_all.words[w]);
+      return hn::And(load(block, w), load(*bits, w));
+    });
     so_far = &in_all;
   }
-  result.all = count_common(*so_far, *so_far, block);
+  result.all = count_bits(nothing, [&](std::size_t w) HWY_ATTR { return load(*so_far, w); });
   return result;
 }
 

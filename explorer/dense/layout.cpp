@@ -33,6 +33,21 @@ std::size_t nth_member(PlaceSet set, std::size_t n) {
   return std::countr_zero(set);
 }
 
+// The fewest moves from the first start that come before one which changes the place.
+std::size_t first_move_of(const Model& model, std::size_t place) {
+  std::vector<std::pair<Control, std::size_t>> queue{{model.starts().front().control, 0}};
+  std::vector<bool> seen(model.controls());
+  for (std::size_t done = 0; done < queue.size(); ++done) {
+    const auto [control, depth] = queue[done];
+    for (const Move& move : model.moves(control)) {
+      if (model.permutations()[move.permutation][place] != place) return depth;
+      if (!seen[raw(move.to)]) queue.emplace_back(move.to, depth + 1);
+      seen[raw(move.to)] = true;
+    }
+  }
+  return queue.size();
+}
+
 }  // namespace
 
 Grouping usual_grouping(const Model& model, bool in_place) {
@@ -41,7 +56,12 @@ Grouping usual_grouping(const Model& model, bool in_place) {
   const std::size_t least_majors = tokens < 5 ? 0 : tokens < 9 ? 2 : 1;
   const std::size_t minors = std::min(2 * kGroupTokens, tokens - least_majors);
   const std::size_t b = std::max(minors / 2, std::min<std::size_t>(minors, 2));
-  return {minors - b, b, model.starts().front().tokens, in_place};
+  // Blocks fill in fewer levels when the majors are the tokens that start to move last.
+  Sequence order = model.starts().front().tokens;
+  if (tokens > 0 && first_move_of(model, 0) > first_move_of(model, tokens - 1)) {
+    std::ranges::rotate(order, order.end() - static_cast<std::ptrdiff_t>(minors));
+  }
+  return {minors - b, b, order, in_place};
 }
 
 Layout::Layout(const Model& model, Grouping grouping)
