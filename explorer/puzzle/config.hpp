@@ -11,7 +11,7 @@
 namespace antipode {
 
 constexpr std::size_t kConfigVersion = 1;
-constexpr std::size_t kMaxConfigBytes = std::size_t{16} << 20;
+constexpr std::size_t kMaxConfigBytes = std::size_t{8} << 20;
 
 // The bytes may be in any encoding that base/text.hpp reads. `file` stands in messages, as
 // "FILE:LINE: cause", and names a puzzle that has no other name. There is one member.

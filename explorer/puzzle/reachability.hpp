@@ -1,8 +1,8 @@
 // What group theory says of a Model's states, without a search. Every answer is certain. Counts
 // are in decimal, since they can have hundreds of digits.
 //
-// With distinct tokens there is an answer unless the group is among the very few that are too
-// costly to work out. With repeated tokens there is one only in simple cases.
+// With distinct tokens the counts and `connected` always have an answer. With repeated tokens they
+// have none where it would take long. One object is not for several threads at once.
 #pragma once
 
 #include <memory>
@@ -35,6 +35,8 @@ class Reachability {
   std::optional<GroupFacts> group() const;
   // Whether moves lead from one state to the other. If so they also lead back.
   std::optional<bool> connected(const State& from, const State& to) const;
+  // Whether the reachable states have no cycle of odd length, whichever way the moves point.
+  std::optional<bool> bipartite() const;
 
  private:
   struct Parts;

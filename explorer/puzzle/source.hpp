@@ -25,7 +25,7 @@ struct PuzzleSource {
   std::vector<RunOption> run;
 };
 
-// A config's bytes, not yet decoded.
+// A config's contents, for parse_config. "-" is standard input.
 std::string read_config_bytes(const Path& path);
 
 // The argument is a size ("4x3"), a family's member ("pancake:8"), a range of either ("2..6x2",

@@ -128,9 +128,10 @@ void check_generator(const std::string& name, std::span<const std::size_t> entri
   }
 }
 
-void check_start_count(std::size_t starts) {
-  if (starts > kMaxStarts) {
-    throw bad_input("there are {} starts, and the limit is {}", starts, format_count(kMaxStarts));
+void check_start_count(std::size_t starts, std::size_t places) {
+  const std::size_t limit = std::min(kMaxStarts, kMaxStartEntries / places);
+  if (starts > limit) {
+    throw bad_input("there are more than {} starts, which is the limit", format_count(limit));
   }
 }
 
@@ -163,7 +164,7 @@ void check_definition(const Definition& definition) {
   } else {
     check_generators(std::get<Generators>(definition.rules));
   }
-  check_start_count(definition.starts.size());
+  check_start_count(definition.starts.size(), places(definition.rules));
   for (const Position& start : definition.starts) {
     check_start(definition.rules, start, definition.starts.front());
   }

@@ -16,7 +16,8 @@ constexpr std::size_t kMaxGenerators = 1024;  // of a permutation puzzle
 constexpr std::size_t kMaxControls = 65'536;  // ways to place the blanks
 constexpr std::size_t kMaxMoves = 4'000'000;  // summed over the ways to place the blanks
 constexpr std::size_t kMaxStarts = 10'000;
-constexpr std::size_t kMaxNameBytes = 200;  // of a puzzle or a generator
+constexpr std::size_t kMaxStartEntries = 500'000;  // in all starts together
+constexpr std::size_t kMaxNameBytes = 200;         // of a puzzle or a generator
 
 void check_name(std::string_view name);
 void check_board_size(std::size_t columns, std::size_t rows);
@@ -27,7 +28,7 @@ void check_generator_count(std::size_t generators);
 // `length` is that of the puzzle's first generator.
 void check_generator(const std::string& name, std::span<const std::size_t> entries,
                      std::size_t length);
-void check_start_count(std::size_t starts);
+void check_start_count(std::size_t starts, std::size_t places);
 // `first` is the puzzle's first start, which may be the same one.
 void check_start(const Rules& rules, const Position& start, const Position& first);
 
