@@ -142,7 +142,8 @@ std::string Group::name() const {
     }
     if (symmetric == parity_basis_.size()) return fmt::format("{}", fmt::join(factors, " x "));
   }
-  if (is_cyclic(chain_.levels().front().generators, order_)) return "C" + order_.decimal();
+  if (is_cyclic(chain_.levels().front().generators, order_))
+    return fmt::format("C{}", order_.decimal());
   if (orbits_.size() > 1) return "";
   const std::size_t size = orbits_.front().size();
   if (size == 6 && order_ == 120) return "PGL(2,5)";  // the only such transitive group
