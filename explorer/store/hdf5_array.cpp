@@ -167,7 +167,8 @@ Array Group::array(const std::string& name) const {
   if (!has(name)) throw Damaged(file(), fmt::format("it has no data set '{}'", name));
   Array opened(origin_->own(H5Dopen2(id_.get(), name.c_str(), H5P_DEFAULT), name), origin_, name);
   const std::size_t rank = opened.shape().size();
-  if (rank < 1 || rank > 2) throw Damaged(file(), fmt::format("{} has the wrong shape", name));
+  if (rank < 1 || rank > 2 || opened.width() == 0)
+    throw Damaged(file(), fmt::format("{} has the wrong shape", name));
   return opened;
 }
 

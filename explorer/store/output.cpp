@@ -32,32 +32,16 @@ Output::Output(const Cluster& cluster, const OutputRequest& request)
     // A trial of a small result's size shows a full disk as well as a closed directory.
     const StagedFile trial(wanted_);
     const std::string zeros(std::size_t{64} << 10, '\0');
-    try {
-      File::create(trial.path()).write(0, zeros.data(), zeros.size());
-    } catch (const Error& error) {
-      throw about_output(error, trial.path());
-    }
+    trial.work_on([&] { File::create(trial.path()).write(0, zeros.data(), zeros.size()); });
   });
   planned_ = cluster_.broadcast(planned_.string());
 }
 
 Output::~Output() = default;
 
-// Users know the file by its own name, not by the temporary one.
-Error Output::about_output(const Error& error, const Path& staged) const {
-  std::string message = error.what();
-  const std::size_t found = staged.empty() ? std::string::npos : message.find(staged.string());
-  if (found != std::string::npos) message.replace(found, staged.string().size(), planned_.string());
-  return {error.code(), message};
-}
-
 void Output::on_root(const std::function<void()>& work) {
   cluster_.together([&] {
-    try {
-      if (cluster_.is_root()) work();
-    } catch (const Error& error) {
-      throw about_output(error, staged_ ? staged_->path() : Path());
-    }
+    if (cluster_.is_root()) work();
   });
 }
 
@@ -65,7 +49,7 @@ SharedFile& Output::datasets() {
   if (!datasets_) {
     on_root([&] {
       staged_ = std::make_unique<StagedFile>(wanted_);
-      create_result_file(staged_->path()).close_file();
+      staged_->work_on([&] { create_result_file(staged_->path()).close_file(); });
     });
     const Path path = cluster_.broadcast(staged_ ? staged_->path().string() : "");
     datasets_ = std::make_unique<SharedFile>(cluster_, path);
@@ -78,10 +62,12 @@ Path Output::finish(const Result& result) {
   Path path;
   on_root([&] {
     if (!staged_) staged_ = std::make_unique<StagedFile>(wanted_);
-    h5::Group root = datasets_ ? h5::Group::open_file(staged_->path(), h5::Group::Access::kUpdate)
-                               : create_result_file(staged_->path());
-    write_result(root, result);
-    root.close_file();
+    staged_->work_on([&] {
+      h5::Group root = datasets_ ? h5::Group::open_file(staged_->path(), h5::Group::Access::kUpdate)
+                                 : create_result_file(staged_->path());
+      write_result(root, result);
+      root.close_file();
+    });
     path = staged_->publish(replace_);
   });
   return cluster_.broadcast(path.string());

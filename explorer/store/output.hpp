@@ -49,7 +49,6 @@ class Output {
 
  private:
   void on_root(const std::function<void()>& work);
-  Error about_output(const Error& error, const Path& staged) const;
 
   const Cluster& cluster_;
   bool replace_;

@@ -51,7 +51,6 @@ std::vector<std::vector<T>> read_table(const Group& group, const std::string& na
   const h5::Array array = group.array(name);
   const std::vector<T> values = array.read<T>();
   const std::uint64_t width = array.width();
-  expect(group, width > 0, name);
   std::vector<std::uint64_t> lengths(array.rows(), width);
   if (group.has(name + "_lengths")) {
     lengths = read_column<std::uint64_t>(group, name + "_lengths", lengths.size());

@@ -88,6 +88,18 @@ StagedFile::~StagedFile() {
   if (!staged_.empty()) unlink(staged_.c_str());
 }
 
+void StagedFile::work_on(const std::function<void()>& work) const {
+  try {
+    work();
+  } catch (const Error& error) {
+    std::string message = error.what();
+    const std::size_t found = message.find(staged_.string());
+    if (found == std::string::npos) throw;
+    message.replace(found, staged_.string().size(), destination_.string());
+    throw Error(error.code(), message);
+  }
+}
+
 Path StagedFile::publish(bool replace) {
   Path name = destination_;
   if (replace) {

@@ -1,6 +1,8 @@
 // A file that is written under a temporary name beside its own, and appears whole or not at all.
 #pragma once
 
+#include <functional>
+
 #include "base/file.hpp"
 
 namespace antipode {
@@ -24,6 +26,8 @@ class StagedFile {
   ~StagedFile();  // removes it, unless it was published
 
   const Path& path() const { return staged_; }
+  // Runs `work`. An Error from it then names the destination, by which users know the file.
+  void work_on(const std::function<void()>& work) const;
 
   // Flushes the file to the disk and returns the name it was given. Without `replace` that is a
   // free_name(), taken in one step, so that two processes never get the same.

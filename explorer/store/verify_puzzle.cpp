@@ -7,6 +7,7 @@
 #include "base/error.hpp"
 #include "base/quantities.hpp"
 #include "puzzle/reachability.hpp"
+#include "search/first_layers.hpp"
 #include "store/published.hpp"
 #include "store/verify.hpp"
 
@@ -31,6 +32,17 @@ Fault subject_fault(const Subject& subject, const Model& model) {
     return "the file's account of the moves is not what its definition gives";
   }
   return std::nullopt;
+}
+
+void check_first_layers(const Result& result, const Model& model, Verdict& verdict) {
+  constexpr std::size_t kMostMoves = 200'000;
+  NamedSizes plain{first_layers(model, kMostMoves, std::nullopt), false, "by a plain search"};
+  plain.complete = plain.sizes.back() == 0;
+  if (plain.complete) plain.sizes.pop_back();
+  verdict.add("first layers",
+              first_difference({layer_sizes(result), result.complete(), "here"}, plain),
+              fmt::format("depths 0 to {} equal those of a plain search",
+                          std::min(plain.sizes.size(), result.layers.size()) - 1));
 }
 
 void check_total(const Result& result, const std::optional<std::string>& space, Verdict& verdict) {
@@ -126,6 +138,7 @@ void check_against_definition(const Result& result, Verdict& verdict) {
   const Puzzle puzzle(*definition);
   verdict.add("definition", subject_fault(result.subject, puzzle.model()),
               "it gives the moves that the file describes");
+  check_first_layers(result, puzzle.model(), verdict);
   const Reachability reachability(puzzle.model());
   check_total(result, reachability.space_size(), verdict);
   if (result.complete() && puzzle.model().controls() > 1) {
