@@ -152,6 +152,16 @@ std::optional<bool> Reachability::connected(const State& from, const State& to) 
   return first->key == second->key;
 }
 
+bool Reachability::states_alike() const {
+  const std::vector<State>& starts = parts_->model.starts();
+  return parts_->model.distinct_tokens() ||
+         std::all_of(starts.begin(), starts.end(), [&](const State& start) {
+           const std::optional<Arrangements> found = parts_->arrangements(start);
+           return found &&
+                  found->count == parts_->group(parts_->region_of[raw(start.control)]).order();
+         });
+}
+
 // A closed walk of odd length exists if marking the odd loops doubles the group.
 std::optional<bool> Reachability::bipartite() const {
   const Model& model = parts_->model;
@@ -160,7 +170,7 @@ std::optional<bool> Reachability::bipartite() const {
   for (const State& start : model.starts()) regions.insert(parts_->region_of[raw(start.control)]);
   for (const std::size_t region : regions) {
     if (!parts_->odd_loops(region)) continue;
-    if (!model.distinct_tokens() || model.length() + 2 > Group::kMaxPlaces) return std::nullopt;
+    if (!states_alike() || model.length() + 2 > Group::kMaxPlaces) return std::nullopt;
     const Group marked(model.length() + 2, parts_->loops(region, true));
     if (marked.order() != parts_->group(region).order()) return false;
   }

@@ -1,0 +1,46 @@
+// `--save`: data about every state, gathered layer by layer from any engine and written into the
+// result file as docs/datasets.md describes.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "cluster/cluster.hpp"
+#include "engine/engine.hpp"
+#include "puzzle/puzzle.hpp"
+
+namespace antipode {
+
+class SharedFile;
+
+enum class DatasetKind : std::uint8_t { kDistances, kGraph };
+
+// Estimates, made before the search.
+struct DatasetPlan {
+  DatasetKind kind = DatasetKind::kDistances;
+  bool ranked = false;      // distances go into the ranked index
+  double file_bytes = 0;    // before compression
+  double memory_bytes = 0;  // on each rank, beside the engine's
+  std::string note;         // says both to the user
+};
+
+// `layers` is a forecast of the layer sizes (Survey::layers).
+DatasetPlan plan_dataset(const Puzzle& puzzle, DatasetKind kind, const std::vector<double>& layers,
+                         int ranks);
+
+// Every method is collective. The engine needs EngineSettings::keep_layer.
+class Dataset {
+ public:
+  virtual ~Dataset() = default;
+  // For each layer that is not empty, in order from depth 0, while it is the engine's newest.
+  virtual void add_layer(Depth depth, const Engine& engine) = 0;
+  // After the last layer, however the search ended. It needs no engine.
+  virtual void finish() = 0;
+};
+
+// Collective. The puzzle and the file must outlive it. `threads` is this rank's.
+std::unique_ptr<Dataset> make_dataset(const Cluster& cluster, const Puzzle& puzzle,
+                                      const DatasetPlan& plan, SharedFile& file, int threads);
+
+}  // namespace antipode

@@ -1,0 +1,78 @@
+#include "statistics/small_graph.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace antipode {
+
+SmallGraph::SmallGraph(const Model& model, const std::vector<State>& roots, Directions directions)
+    : model_(model), add_predecessors_(directions == Directions::kIgnored && !model.undirected()) {
+  for (const State& root : roots) number(root);
+}
+
+SmallGraph::Vertex SmallGraph::number(const State& state) {
+  constexpr std::size_t kBytesBesideKey = 140;
+  std::string key(reinterpret_cast<const char*>(&state.control), sizeof state.control);
+  key.append(state.tokens.begin(), state.tokens.end());
+  const auto [entry, added] = numbers_.try_emplace(std::move(key), static_cast<Vertex>(size()));
+  if (added) {
+    states_.push_back(&entry->first);
+    neighbours_.emplace_back();
+    expanded_.push_back(false);
+    bytes_ += entry->first.size() + kBytesBesideKey;
+  }
+  return entry->second;
+}
+
+Control SmallGraph::control(Vertex vertex) const {
+  Control result{};
+  std::memcpy(&result, states_[vertex]->data(), sizeof result);
+  return result;
+}
+
+const std::vector<SmallGraph::Vertex>& SmallGraph::neighbours(Vertex vertex) {
+  std::vector<Vertex>& near = neighbours_[vertex];
+  if (expanded_[vertex]) return near;
+  expanded_[vertex] = true;
+  const std::string& key = *states_[vertex];
+  const State state{control(vertex), Sequence(key.begin() + sizeof(Control), key.end())};
+  for (const Move& move : model_.moves(state.control)) {
+    near.push_back(number(model_.apply(state, move)));
+  }
+  if (add_predecessors_) {
+    for (const Arrival& arrival : model_.arrivals(state.control)) {
+      near.push_back(number(model_.undo(state, arrival)));
+    }
+  }
+  std::erase(near, vertex);
+  std::sort(near.begin(), near.end());
+  near.erase(std::unique(near.begin(), near.end()), near.end());
+  bytes_ += near.capacity() * sizeof(Vertex);
+  return near;
+}
+
+bool SmallGraph::grow_whole() {
+  for (Vertex vertex = 0; vertex < size(); ++vertex) {
+    if (full()) return false;
+    neighbours(vertex);
+  }
+  return true;
+}
+
+std::vector<State> one_state_for_each_control(const Model& model) {
+  std::vector<State> states;
+  std::vector<bool> seen(model.controls());
+  for (const State& start : model.starts()) {
+    if (!seen[raw(start.control)]) states.push_back(start);
+    seen[raw(start.control)] = true;
+  }
+  for (std::size_t i = 0; i < states.size(); ++i) {
+    for (const Move& move : model.moves(states[i].control)) {
+      if (!seen[raw(move.to)]) states.push_back(model.apply(states[i], move));
+      seen[raw(move.to)] = true;
+    }
+  }
+  return states;
+}
+
+}  // namespace antipode
