@@ -28,9 +28,11 @@ std::string allowance(const Budget& budget) {
   const auto available = static_cast<double>(proposal.budget.engine_bytes());
   const bool disk_would_do = sizing.least_bytes <= available;
   std::string advice = proposal.budget.source == "--memory" ? "a larger --memory" : "more memory";
+  if (proposal.options.keep_layer) advice += ", leaving out --save";
   if (disk_would_do) advice += ", --scratch DIR to go through the disk";
-  if (available > 0) advice += ", more ranks on more nodes";
-  if (available > 0 && !proposal.options.max_depth)
+  const bool runs_at_all = available > 0 || proposal.options.keep_layer;
+  if (runs_at_all) advice += ", more ranks on more nodes";
+  if (runs_at_all && !proposal.options.max_depth)
     advice += ", or --max-depth D for the first layers";
   throw SharedError(no_resources(
       "{} has {}, and the {} engine needs {}{} of memory{}{}, but only {} may be used. Try {}. "
@@ -83,8 +85,9 @@ std::vector<std::string> admit(const Cluster& cluster, const Proposal& proposal)
   const auto available = static_cast<double>(proposal.budget.engine_bytes());
   const bool must_finish =
       proposal.survey.total && !options.max_depth && (sizing.dense() || !proposal.insisted);
-  if (!sizing.fits && (sizing.dense() || sizing.least_bytes > available ||
-                       (must_finish && sizing.whole_bytes > kFarOff * available))) {
+  const double needed = sizing.spills ? sizing.least_bytes : sizing.whole_bytes;
+  if (!sizing.fits &&
+      (sizing.dense() || available == 0 || (must_finish && needed > kFarOff * available))) {
     refuse_memory(cluster, proposal);
   }
 
@@ -108,9 +111,9 @@ std::vector<std::string> admit(const Cluster& cluster, const Proposal& proposal)
     lines.push_back(fmt::format("Memory: {}{}{}, of {}.", sizing.dense() ? "" : "roughly ",
                                 with_process(proposal, sizing.whole_bytes), each,
                                 allowance(proposal.budget)));
-    if (!sizing.fits) {
-      lines.emplace_back("Warning: memory may run out. The finished layers will then be kept.");
-    }
+  }
+  if (!sizing.fits && (proposal.survey.total || options.max_depth)) {
+    lines.emplace_back("Warning: memory may run out. The finished layers will then be kept.");
   }
   return lines;
 }

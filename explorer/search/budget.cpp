@@ -7,15 +7,19 @@
 
 namespace antipode {
 
-std::uint64_t bytes_beside_engine(int ranks, int threads) {
-  constexpr std::uint64_t kMebibyte = 1 << 20;
-  constexpr std::uint64_t kCodeAndTables = 5 * kMebibyte;
-  constexpr std::uint64_t kEachThread = kMebibyte / 8;
-  // MPI touches its buffers for a peer when it first talks to it.
+constexpr std::uint64_t kMebibyte = 1 << 20;
+
+// MPI touches its buffers for a peer when it first talks to it.
+std::uint64_t peer_bytes(int ranks) {
   constexpr std::uint64_t kEachPeer = kMebibyte / 4;
   constexpr int kMostBusyPeers = 256;
-  const std::uint64_t bytes = resident_bytes() + kCodeAndTables + kEachThread * threads +
-                              kEachPeer * std::min(ranks - 1, kMostBusyPeers);
+  return kEachPeer * std::min(ranks - 1, kMostBusyPeers);
+}
+
+std::uint64_t bytes_beside_engine(int ranks, int threads) {
+  constexpr std::uint64_t kEachThread = kMebibyte / 8;
+  const std::uint64_t bytes =
+      resident_bytes() + kSpareBytes + kEachThread * threads + peer_bytes(ranks);
   return (bytes / kMebibyte + 1) * kMebibyte;
 }
 
@@ -23,7 +27,8 @@ Budget make_budget(const Cluster& cluster, const SearchOptions& options) {
   const Resources resources = rank_resources(cluster);
   Budget budget;
   budget.threads = options.threads.value_or(std::min(resources.cores, kMaxThreads));
-  budget.other_bytes = cluster.max(bytes_beside_engine(cluster.size(), budget.threads));
+  budget.other_bytes =
+      cluster.max(bytes_beside_engine(cluster.size(), budget.threads)) + options.reserved_bytes;
   budget.process_bytes = cluster.min(resources.memory_bytes);
   if (options.memory && *options.memory <= budget.process_bytes) {
     budget.process_bytes = *options.memory;

@@ -10,11 +10,14 @@
 
 namespace antipode {
 
+// Held back from the engine in case the rest of the process grows. It seldom does.
+constexpr std::uint64_t kSpareBytes = std::uint64_t{5} << 20;
+
 // All but `threads` are the same on every rank.
 struct Budget {
   int threads = 1;
   std::uint64_t process_bytes = 0;  // bounds the peak resident memory
-  std::uint64_t other_bytes = 0;    // of those: the program, MPI, and what they will yet touch
+  std::uint64_t other_bytes = 0;    // of those: the program, MPI, an observer and kSpareBytes
   std::string source;               // of the bound
 
   std::uint64_t engine_bytes() const {
@@ -27,6 +30,7 @@ Budget make_budget(const Cluster& cluster, const SearchOptions& options);
 
 // Budget::other_bytes for a process like this one, among so many ranks.
 std::uint64_t bytes_beside_engine(int ranks, int threads);
+std::uint64_t peer_bytes(int ranks);  // the part of it that depends on the ranks
 
 // With `scratch` and `durable` as the options name them, which serves for a footprint.
 EngineSettings engine_settings(const Budget& budget, const SearchOptions& options,

@@ -20,6 +20,7 @@ constexpr double kDefaultCheckpointSeconds = 1800;
 struct SearchOptions {
   std::optional<int> threads;           // by default, the rank's share of the cores
   std::optional<std::uint64_t> memory;  // bounds each process's peak resident memory
+  std::uint64_t reserved_bytes = 0;     // of that, for what an observer keeps
   std::optional<Depth> max_depth;
   Path scratch;     // lets the engine spill
   Path checkpoint;  // a directory that all ranks see

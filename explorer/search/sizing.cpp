@@ -5,6 +5,7 @@
 #include "search/sizing.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/error.hpp"
 #include "dense/dense.hpp"
@@ -21,17 +22,27 @@ Sizing settled(Sizing sizing, const EngineSettings& settings) {
   sizing.least_bytes = std::min(sizing.least_bytes, sizing.whole_bytes);
   sizing.spills = !settings.scratch.empty() && sizing.whole_bytes > budget;
   sizing.fits = (sizing.spills ? sizing.least_bytes : sizing.whole_bytes) <= budget;
-  if (!sizing.spills) sizing.disk_bytes = 0;
+  if (!sizing.spills) {
+    sizing.used_bytes = sizing.whole_bytes;
+    sizing.disk_bytes = 0;
+  }
   return sizing;
 }
 
 Sizing size_dense(const Model& model, int ranks, const EngineSettings& settings,
                   std::string reason) {
-  const dense::Footprint needs = dense::footprint(model, ranks, settings);
+  dense::Footprint needs = dense::footprint(model, std::min(ranks, kMostDealtRanks), settings);
+  if (ranks > kMostDealtRanks) {
+    for (double* bytes :
+         {&needs.bit_bytes, &needs.overhead_bytes, &needs.spilled_bytes, &needs.spilling_bytes}) {
+      *bytes *= 1.0 * kMostDealtRanks / ranks;
+    }
+  }
   return settled({.engine = "dense",
                   .reason = std::move(reason),
                   .whole_bytes = needs.bit_bytes + needs.overhead_bytes,
                   .least_bytes = needs.spilled_bytes,
+                  .used_bytes = needs.spilling_bytes,
                   .disk_bytes = needs.disk_bytes,
                   .traffic_bytes = needs.traffic_bytes,
                   .index_states = needs.index_states,
@@ -43,13 +54,15 @@ Sizing size_sparse(const Model& model, const Survey& survey, int ranks, EngineSe
                    std::string reason) {
   settings.audit = true;
   const sparse::Footprint needs = sparse::footprint(model, survey.layers, ranks, settings);
-  return settled({.engine = "sparse",
-                  .reason = std::move(reason),
-                  .whole_bytes = needs.memory_bytes,
-                  .least_bytes = needs.spilled_bytes,
-                  .disk_bytes = needs.disk_bytes,
-                  .traffic_bytes = needs.traffic_bytes},
-                 settings);
+  return settled(
+      {.engine = "sparse",
+       .reason = std::move(reason),
+       .whole_bytes = needs.memory_bytes,
+       .least_bytes = needs.spilled_bytes,
+       .used_bytes = std::max(needs.spilled_bytes, static_cast<double>(settings.memory_bytes)),
+       .disk_bytes = needs.disk_bytes,
+       .traffic_bytes = needs.traffic_bytes},
+      settings);
 }
 
 }  // namespace
@@ -67,12 +80,22 @@ Sizing size_search(const Model& model, const Survey& survey, EngineChoice choice
   }
   if (choice == EngineChoice::kDense) return size_dense(model, ranks, settings, "it was asked for");
 
+  // The index has at least half of the tokens' orders. That often settles it, at no cost.
+  const double total = survey.total.value_or(0);
+  const double least_index =
+      std::max(total, std::tgamma(static_cast<double>(model.length()) + 1) / 2);
+  const double visited = sum_of(survey.layers);
+  const auto few = [&](double index) {
+    return sparse(total >= kLeastFill * index
+                      ? "only a small part of the space is within the depth"
+                      : "the states are few among all arrangements of the tokens");
+  };
+  if (visited < kLeastFill * least_index) {
+    if (Sizing sizing = few(least_index); sizing.fits) return sizing;
+  }
   Sizing dense = size_dense(model, ranks, settings, "the states fill enough of its index");
-  if (sum_of(survey.layers) < kLeastFill * dense.index_states) {
-    const bool cut_off = survey.total.value_or(0) >= kLeastFill * dense.index_states;
-    Sizing few = sparse(cut_off ? "only a small part of the space is within the depth"
-                                : "the states are few among all arrangements of the tokens");
-    if (few.fits || !dense.fits) return few;
+  if (visited < kLeastFill * dense.index_states) {
+    if (Sizing sizing = few(dense.index_states); sizing.fits || !dense.fits) return sizing;
     dense.reason = "the sparse engine would not fit";
   }
   if (dense.fits && !dense.spills) return dense;

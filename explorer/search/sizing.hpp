@@ -12,12 +12,16 @@ namespace antipode {
 
 enum class EngineChoice : std::uint8_t { kAuto, kDense, kSparse };
 
+// The dense engine's needs on more ranks are scaled from those on this many, to answer quickly.
+constexpr int kMostDealtRanks = 16384;
+
 // Memory is the engine's, on the busiest rank. The rest is for all ranks together.
 struct Sizing {
   std::string engine;
   std::string reason;
   double whole_bytes = 0;  // to do without the disk
   double least_bytes = 0;  // to go through the disk
+  double used_bytes = 0;   // under the settings given
   bool spills = false;     // there is a scratch directory, and too little memory to do without
   bool fits = false;       // in the memory
   double disk_bytes = 0;   // if it spills

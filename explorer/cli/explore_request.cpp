@@ -1,0 +1,235 @@
+#include "cli/explore_request.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "base/quantities.hpp"
+#include "base/text.hpp"
+#include "puzzle/config.hpp"
+#include "puzzle/position_reader.hpp"
+#include "puzzle/slides.hpp"
+#include "puzzle/source.hpp"
+#include "puzzle/spelling.hpp"
+#include "puzzle/validate.hpp"
+
+namespace antipode::cli {
+namespace {
+
+constexpr std::uint64_t kMaxSamples = 1'000'000;
+
+// Other ranks may not see the file, and only the root has a standard input.
+std::string from_root(const Cluster& cluster, const std::function<std::string()>& read) {
+  std::string text;
+  cluster.together([&] {
+    if (cluster.is_root()) text = read();
+  });
+  return cluster.broadcast(std::move(text));
+}
+
+void offer_run_table(Arguments& arguments, const std::vector<RunOption>& table) {
+  const std::vector<Option> options = explore_options();
+  std::vector<std::string> keys;
+  std::vector<const Option*> by_key;
+  for (const Option& option : options) {
+    const std::size_t dashes = option.names.find("--");
+    if (dashes == std::string::npos || option.names == "--force") continue;
+    keys.push_back(option.names.substr(dashes + 2));
+    by_key.push_back(&option);
+  }
+  const bool has_start = arguments.has("--start") || arguments.has("--blank");
+  for (const RunOption& entry : table) {
+    const std::string origin = entry.origin + ": " + entry.key;
+    if (entry.key == "force") throw bad_input("{} may be given only on the command line", origin);
+    const auto key = std::ranges::find(keys, entry.key);
+    if (key == keys.end()) {
+      throw bad_input("{}: {}", entry.origin, unknown_key_message(entry.key, "run", keys));
+    }
+    const Option& option = *by_key[key - keys.begin()];
+    if (entry.values.empty() || (entry.values.size() > 1 && !option.repeated)) {
+      throw bad_input("{} takes one value", origin);
+    }
+    if (option.value.empty() && entry.values[0] != "true" && entry.values[0] != "false") {
+      throw bad_input("{} is true or false", origin);
+    }
+    if (has_start && (entry.key == "start" || entry.key == "blank")) continue;
+    arguments.offer("--" + entry.key, entry.values, origin);
+  }
+}
+
+void apply_metric(const Arguments& arguments, Definition& definition) {
+  const auto metric = arguments.choice("--metric", {"stm", "mtm"});
+  if (!metric) return;
+  if (auto* board = std::get_if<Board>(&definition.rules)) {
+    board->metric = *metric == "mtm" ? Metric::kMultiTile : Metric::kSingleTile;
+  } else if (*metric == "mtm" || std::holds_alternative<Generators>(definition.rules)) {
+    throw bad_input("{} is for boards, and {} is not one", arguments.origin("--metric"),
+                    printable(definition.name));
+  }
+}
+
+// The tiles keep their order.
+void apply_blank(const Arguments& arguments, Definition& definition) {
+  const auto text = arguments.text("--blank");
+  if (!text) return;
+  const std::string origin = arguments.origin("--blank");
+  const auto* board = std::get_if<Board>(&definition.rules);
+  if (board == nullptr) {
+    throw bad_input("{} is for boards, and {} is not one. Use --start", origin,
+                    printable(definition.name));
+  }
+  std::string cell = *text;
+  std::erase(cell, ' ');
+  const std::size_t comma = std::min(cell.find(','), cell.size());
+  const std::uint64_t row = parse_count(cell.substr(0, comma)).value_or(0);
+  const std::uint64_t column = parse_count(cell.erase(0, comma + 1)).value_or(0);
+  if (row < 1 || row > board->rows || column < 1 || column > board->columns) {
+    throw bad_input("{}: '{}' is not ROW,COLUMN with a row from 1 to {} and a column from 1 to {}",
+                    origin, printable(*text), board->rows, board->columns);
+  }
+  const std::size_t place = places_of_cells(*board)[(row - 1) * board->columns + column - 1];
+  if (place == kHole) throw bad_input("{}: there is a hole at {},{}", origin, row, column);
+  if (definition.starts.empty()) definition.starts = {tiles_in_order(places(*board), place)};
+  Position& start = definition.starts.front();
+  if (definition.starts.size() > 1 || std::erase(start, 0U) != 1) {
+    throw bad_input("{} is for a puzzle with one start and one blank. Use --start", origin);
+  }
+  start.insert(start.begin() + static_cast<std::ptrdiff_t>(place), 0);
+}
+
+void apply_starts(const Arguments& arguments, const std::vector<PositionText>& texts,
+                  Definition& definition) {
+  if (texts.empty()) return;
+  const std::string origin = arguments.origin("--start");
+  if (arguments.has("--blank")) throw bad_input("{} and --blank cannot both be given", origin);
+  try {
+    std::vector<Position> starts;
+    for (const PositionText& text : texts) {
+      for (Position& start : read_starts(text, definition)) starts.push_back(std::move(start));
+    }
+    definition.starts = std::move(starts);
+    check_definition(definition);
+  } catch (const Error& error) {
+    throw bad_input("{}: {}", origin, error.what());
+  }
+}
+
+std::optional<Path> path_option(const Arguments& arguments, const std::string& name) {
+  const auto text = arguments.text(name);
+  if (text && text->empty()) throw bad_input("{}: the path is empty", arguments.origin(name));
+  return text;
+}
+
+SearchOptions search_options(const Arguments& arguments) {
+  SearchOptions options{
+      .threads = arguments.count("--threads", 1, kMaxThreads),
+      .memory = arguments.size("--memory"),
+      .scratch = path_option(arguments, "--scratch").value_or(""),
+      .checkpoint = path_option(arguments, "--checkpoint").value_or(""),
+      .checkpoint_seconds =
+          arguments.number("--checkpoint-every").value_or(kDefaultCheckpointSeconds),
+      .time_limit = arguments.number("--time-limit"),
+      .statistics = arguments.flag("--statistics"),
+      .keep_layer = arguments.has("--save"),
+      .samples = arguments.count("--sample", 1, kMaxSamples).value_or(0),
+      .seed = arguments.count("--seed").value_or(0),
+      .command = arguments.words()};
+  if (const auto depth = arguments.count("--max-depth", 0, kDepthLimit)) {
+    options.max_depth = Depth{static_cast<std::uint32_t>(*depth)};
+  }
+  if (options.memory == 0U) {
+    throw bad_input("{}: give a size above 0, such as 2G", arguments.origin("--memory"));
+  }
+  for (const char* name : {"--checkpoint-every", "--time-limit"}) {
+    if (arguments.has(name) && options.checkpoint.empty()) {
+      throw bad_input("{} needs --checkpoint DIR", arguments.origin(name));
+    }
+  }
+  return options;
+}
+
+void read_options(const Arguments& arguments, Request& request) {
+  request.search = search_options(arguments);
+  const auto engine = arguments.choice("--engine", {"auto", "dense", "sparse"});
+  if (engine == "dense") request.engine = EngineChoice::kDense;
+  if (engine == "sparse") request.engine = EngineChoice::kSparse;
+  request.all_starts = arguments.flag("--all-starts");
+  request.save = arguments.choice("--save", {"distances", "graph"});
+  request.output = path_option(arguments, "--output");
+  request.force = arguments.flag("--force");
+  request.json = arguments.flag("--json");
+  if (request.all_starts && request.search.max_depth) {
+    throw bad_input("{} needs complete searches, so it does not go with {}",
+                    arguments.origin("--all-starts"), arguments.origin("--max-depth"));
+  }
+}
+
+}  // namespace
+
+std::vector<Option> explore_options() {
+  return {
+      {"PUZZLE", "TEXT",
+       "WxH (columns by rows), pancake:N, burnt-pancake:N, lrx:N, lx:N, topspin:N, cube222:htm, "
+       "cube222:qtm, a range such as lrx:4..12, or a TOML file",
+       true},
+      {"--metric", "stm|mtm", "A move slides one tile (the default), or a line of tiles"},
+      {"--blank", "R,C", "Start with the blank in this row and column, counted from 1"},
+      {"--start", "POSITION", "Start here: text, a file, or - for stdin. May be repeated", false,
+       true},
+      {"--max-depth", "D", "Stop after this depth"},
+      {"--engine", "auto|dense|sparse", "By default, the one that suits the search"},
+      {"--threads", "N", "For each rank; by default, its share of the cores"},
+      {"--memory", "SIZE", "The most for each rank, such as 512M or 2G; by default, its share"},
+      {"--scratch", "DIR", "Go through this directory if the search is larger than the memory"},
+      {"--checkpoint", "DIR", "Keep a checkpoint here, and resume from it"},
+      {"--checkpoint-every", "SECONDS", "The time between checkpoints; 1800 by default"},
+      {"--time-limit", "SECONDS", "Stop with a checkpoint before this time is up"},
+      {"--statistics", "", "Also find the graph's invariants: edges, degrees, girth and others"},
+      {"--all-starts", "", "Also find the diameter, the radius and the Wiener index"},
+      {"--save", "distances|graph", "Store every state's distance, or the whole graph"},
+      {"--sample", "K", "Store K states drawn evenly from each layer"},
+      {"--seed", "S", "For --sample; 0 by default"},
+      {"-o,--output", "FILE.h5", "The result file; by default, a free name made from the puzzle's"},
+      {"--force", "", "Replace the file named with -o"},
+      {"--json", "", "Print JSON"},
+  };
+}
+
+Request read_request(const Cluster& cluster, Arguments arguments) {
+  // The root finds out whether the argument names a file. If so, the others parse its bytes.
+  const std::string argument = *arguments.text("PUZZLE");
+  PuzzleSource source;
+  const std::string config = from_root(cluster, [&] {
+    std::string bytes;
+    source =
+        load_puzzle(argument, [&](const Path& path) { return bytes = read_config_bytes(path); });
+    return bytes;
+  });
+  Request request;
+  cluster.together([&] {
+    if (!cluster.is_root()) {
+      source = config.empty() ? load_puzzle(argument) : parse_config(config, argument);
+    }
+    offer_run_table(arguments, source.run);
+    read_options(arguments, request);
+  });
+
+  std::vector<PositionText> starts;
+  for (const std::string& start : arguments.all("--start")) {
+    PositionText loaded;
+    loaded.text = from_root(cluster, [&] { return (loaded = load_position_text(start)).text; });
+    loaded.name = cluster.broadcast(loaded.name);
+    starts.push_back(std::move(loaded));
+  }
+  cluster.together([&] {
+    for (Definition& definition : source.members) {
+      apply_metric(arguments, definition);
+      apply_starts(arguments, starts, definition);
+      apply_blank(arguments, definition);
+    }
+  });
+  request.members = std::move(source.members);
+  request.range = source.range;
+  return request;
+}
+
+}  // namespace antipode::cli

@@ -1,0 +1,117 @@
+// Method: the sparse engine's time follows the states that it expands. The dense engine's follows
+// the blocks that it reads: those of its index, times the moves of a state, times the levels in
+// which a block changes. The last falls as the square root of the moves.
+
+#include "search/calibration.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/quantities.hpp"
+#include "base/stopwatch.hpp"
+#include "dense/dense.hpp"
+#include "puzzle/source.hpp"
+#include "search/forecast.hpp"
+#include "sparse/sparse.hpp"
+
+namespace antipode {
+namespace {
+
+double mean_moves(const Model& model) {
+  double moves = 0;
+  for (std::uint32_t control = 0; control < model.controls(); ++control) {
+    moves += static_cast<double>(model.moves(Control{control}).size());
+  }
+  return moves / static_cast<double>(model.controls());
+}
+
+double thread_seconds(const Cluster& cluster, const Stopwatch& watch, int threads) {
+  return static_cast<double>(
+             cluster.sum(static_cast<std::uint64_t>(1e9 * watch.seconds() * threads))) /
+         1e9;
+}
+
+Definition small_relative(const Definition& definition) {
+  const auto* board = std::get_if<Board>(&definition.rules);
+  if (std::holds_alternative<Generators>(definition.rules))
+    return load_puzzle("pancake:11").members[0];
+  const bool narrow = board != nullptr && std::min(board->columns, board->rows) <= 2;
+  Definition relative = load_puzzle(narrow ? "6x2" : "4x3").members[0];
+  if (board != nullptr) std::get<Board>(relative.rules).metric = board->metric;
+  return relative;
+}
+
+// The share of a complete search's work that is in its first layers. A layer of a hundredth of the
+// states is already in nearly every block.
+double share_of_work(const Survey& survey) {
+  if (!survey.total) return 1;
+  const auto work = [&](const std::vector<double>& layers) {
+    double levels = 0;
+    for (const double size : layers) levels += std::min(1.0, std::sqrt(100 * size / *survey.total));
+    return levels;
+  };
+  return work(survey.layers) / work(forecast_layers(survey.layers, survey.total, {}));
+}
+
+}  // namespace
+
+Trial try_sparse(const Cluster& cluster, const Model& model, EngineSettings settings) {
+  constexpr double kMostMoves = 5e7;
+  constexpr std::uint64_t kMostMicroseconds = 3'000'000;
+  settings.audit = true;
+  const std::unique_ptr<Engine> engine = sparse::make_engine(model, cluster, settings);
+  const Stopwatch whole;
+  Trial trial{{static_cast<double>(engine->start().size)}};
+  std::vector<double>& layers = trial.layers;
+  std::vector<double> seconds;
+  while (layers.back() > 0 && (!settings.max_depth || layers.size() <= raw(*settings.max_depth)) &&
+         (seconds.empty() || sum_of(layers) * mean_moves(model) < kMostMoves) &&
+         cluster.max(static_cast<std::uint64_t>(1e6 * whole.seconds())) < kMostMicroseconds) {
+    const Stopwatch watch;
+    try {
+      layers.push_back(static_cast<double>(engine->advance({})->layer.size));
+    } catch (const OutOfMemory&) {
+      break;
+    }
+    seconds.push_back(thread_seconds(cluster, watch, settings.threads));
+  }
+  trial.thread_seconds_per_state = sum_of(seconds) / std::max(1.0, sum_of(layers) - layers.back());
+  return trial;
+}
+
+Calibration time_sparse(const Trial& trial, const Survey& survey, std::optional<Depth> max_depth) {
+  const bool cut_off = max_depth && survey.layers.size() > raw(*max_depth);
+  return {trial.thread_seconds_per_state *
+              (sum_of(survey.layers) - (cut_off ? survey.layers.back() : 0)),
+          fmt::format("Each thread expands a state in {:.0f} ns, as in the first layers here.",
+                      1e9 * trial.thread_seconds_per_state)};
+}
+
+Calibration time_dense(const Cluster& cluster, const Puzzle& puzzle, const Survey& survey,
+                       const Sizing& sizing, EngineSettings settings) {
+  constexpr double kSmallIndex = 5e8;
+  const bool itself = sizing.index_states <= kSmallIndex;
+  const Puzzle relative(itself ? puzzle.definition() : small_relative(puzzle.definition()));
+  if (!itself) settings.max_depth.reset();
+  const Stopwatch watch;
+  {
+    const std::unique_ptr<Engine> engine = dense::make_engine(relative.model(), cluster, settings);
+    engine->start();
+    for (Depth depth{}; depth != settings.max_depth && engine->advance({})->layer.size > 0;) {
+      depth = next(depth);
+    }
+  }
+  const double seconds = thread_seconds(cluster, watch, settings.threads);
+  if (itself) return {seconds, "The search is small, and was timed here."};
+
+  const double index = dense::footprint(relative.model(), cluster.size(), settings).index_states;
+  const double scale = sizing.index_states / index *
+                       std::sqrt(mean_moves(puzzle.model()) / mean_moves(relative.model()));
+  return {seconds * scale * share_of_work(survey),
+          fmt::format("The time is scaled up from {}, which takes one thread {} here.",
+                      relative.definition().name, format_duration(seconds))};
+}
+
+}  // namespace antipode
