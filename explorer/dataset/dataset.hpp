@@ -5,14 +5,14 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "cluster/cluster.hpp"
+#include "dataset/data_file.hpp"
 #include "engine/engine.hpp"
 #include "puzzle/puzzle.hpp"
 
 namespace antipode {
-
-class SharedFile;
 
 enum class DatasetKind : std::uint8_t { kDistances, kGraph };
 
@@ -39,8 +39,10 @@ class Dataset {
   virtual void finish() = 0;
 };
 
-// Collective. The puzzle and the file must outlive it. `threads` is this rank's.
+// Collective. The puzzle must outlive it. store/dataset_file.hpp makes the file.
+// `threads` is this rank's.
 std::unique_ptr<Dataset> make_dataset(const Cluster& cluster, const Puzzle& puzzle,
-                                      const DatasetPlan& plan, SharedFile& file, int threads);
+                                      const DatasetPlan& plan, std::unique_ptr<DataFile> file,
+                                      int threads);
 
 }  // namespace antipode

@@ -1,0 +1,89 @@
+#include "dataset/dataset.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/quantities.hpp"
+#include "dataset/index.hpp"
+#include "dataset/routing.hpp"
+#include "dataset/writers.hpp"
+
+namespace antipode {
+namespace {
+
+// Listing a state takes about this many times the memory of an entry of the ranked index.
+constexpr double kSparsestRanked = 16;
+
+double mean_degree(const Model& model) {
+  std::size_t moves = 0;
+  for (std::uint32_t control = 0; control < model.controls(); ++control) {
+    moves += model.moves(Control{control}).size();
+  }
+  return static_cast<double>(moves) / static_cast<double>(model.controls());
+}
+
+double bytes_of_position(const Position& start) {
+  const std::uint32_t greatest = *std::max_element(start.begin(), start.end());
+  return static_cast<double>(start.size()) * (greatest > 0xffff ? 4 : (greatest > 0xff ? 2 : 1));
+}
+
+}  // namespace
+
+DatasetPlan plan_dataset(const Puzzle& puzzle, DatasetKind kind, const std::vector<double>& layers,
+                         int ranks) {
+  const Model& model = puzzle.model();
+  const std::optional<std::uint64_t> entries = ranked_entries(model);
+  double states = std::accumulate(layers.begin(), layers.end(), 0.0);
+  if (entries) states = std::min(states, static_cast<double>(*entries));
+  const Position& start = puzzle.definition().starts.front();
+  const double record = static_cast<double>(start.size()) + 4;
+  const double while_sorting = 2 * record + 20;
+
+  DatasetPlan plan{kind};
+  double held = 0;
+  if (kind == DatasetKind::kGraph) {
+    const double widest = std::min(states, *std::max_element(layers.begin(), layers.end()));
+    const double kept = model.undirected() ? std::min(states, 3 * widest) : states;
+    plan.file_bytes = states * (bytes_of_position(start) + 20 + 9 * mean_degree(model));
+    held = kept * (record + 4) + widest * (while_sorting + 16 + 12 * mean_degree(model));
+  } else if (entries && states * kSparsestRanked >= static_cast<double>(*entries)) {
+    plan.ranked = true;
+    plan.file_bytes = held = static_cast<double>(*entries);
+  } else {
+    plan.file_bytes = states * (bytes_of_position(start) + 5);
+    held = states * while_sorting;
+  }
+  plan.memory_bytes = held / ranks + kRoutingBytes;
+  plan.note = fmt::format("The {} will take {}{} before compression, and {} of memory{}.",
+                          kind == DatasetKind::kGraph ? "graph" : "distances",
+                          plan.ranked ? "" : "about ", format_size(plan.file_bytes),
+                          format_size(plan.memory_bytes), ranks > 1 ? " on each rank" : "");
+  return plan;
+}
+
+void DatasetContext::write_list(const std::string& name,
+                                const std::vector<std::uint32_t>& values) const {
+  const std::span<const std::uint32_t> own(values.data(), cluster.is_root() ? values.size() : 0);
+  file->create("distances", name, *std::max_element(values.begin(), values.end()), 0)
+      ->write(0, own);
+}
+
+void DatasetContext::describe_distances(const std::string& index) const {
+  Position tiles = puzzle.definition().starts.front();
+  std::sort(tiles.begin(), tiles.end());
+  file->set_text("distances", "index", index);
+  write_list("tiles", tiles);
+}
+
+std::unique_ptr<Dataset> make_dataset(const Cluster& cluster, const Puzzle& puzzle,
+                                      const DatasetPlan& plan, std::unique_ptr<DataFile> file,
+                                      int threads) {
+  DatasetContext context{cluster, puzzle, std::move(file), threads};
+  if (plan.kind == DatasetKind::kGraph) return make_graph(std::move(context));
+  if (plan.ranked) return make_ranked_distances(std::move(context));
+  return make_listed_distances(std::move(context));
+}
+
+}  // namespace antipode

@@ -1,0 +1,64 @@
+// The two indexes of docs/datasets.md. Stored files depend on every function here.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "puzzle/model.hpp"
+
+namespace antipode {
+
+// Numbers the different arrangements of some tokens in lexicographic order.
+class ArrangementRanks {
+ public:
+  static constexpr std::uint64_t kMaxCount = std::uint64_t{1} << 48;
+
+  // Nothing if there are more than kMaxCount. Tokens are numbered from 0 without gaps.
+  static std::optional<ArrangementRanks> of(const Sequence& tokens);
+
+  std::uint64_t count() const { return count_; }
+  std::uint64_t rank(const Token* tokens) const {
+    return distinct_ ? rank_distinct(tokens) : rank_repeated(tokens);
+  }
+
+ private:
+  // Nibble t of `smaller` counts the tokens below t that are still to come. 17! is past kMaxCount.
+  std::uint64_t rank_distinct(const Token* tokens) const {
+    std::uint64_t smaller = 0xfedcba9876543210;
+    std::uint64_t rank = 0;
+    for (std::size_t left = length_; left > 1; --left) {
+      const unsigned shift = 4U * *tokens++;
+      rank = rank * left + ((smaller >> shift) & 15);
+      smaller -= std::uint64_t{0x1111111111111110} << shift;
+    }
+    return rank;
+  }
+  std::uint64_t rank_repeated(const Token* tokens) const;
+
+  std::size_t length_ = 0;
+  std::vector<std::uint16_t> copies_;  // by token
+  std::vector<double> reciprocals_;    // of 0 (unused) to length_
+  std::uint64_t count_ = 1;
+  bool distinct_ = false;
+};
+
+// The listed index's key of a position, from its tiles in reading order.
+class PositionKey {
+ public:
+  void add(std::uint32_t tile) { hash_ = (hash_ + tile + 1) * 0x9e3779b97f4a7c15; }
+  std::uint32_t value() const { return static_cast<std::uint32_t>(hash_ >> 32); }
+
+ private:
+  std::uint64_t hash_ = 0;
+};
+
+// For each control value, 1 if the sequences reached with it are odd and otherwise 0. Empty unless
+// tokens are distinct and no control value is reached with both parities.
+std::vector<std::uint32_t> only_parities(const Model& model);
+
+// The entries of the ranked index, or nothing if they are too many.
+std::optional<std::uint64_t> ranked_entries(const Model& model);
+
+}  // namespace antipode

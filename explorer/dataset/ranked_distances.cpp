@@ -1,0 +1,163 @@
+// Distances in the ranked index: a table in memory, filled layer by layer and written at the end.
+//
+// Encoding: the index is cut into slabs, dealt to the ranks in turn. An entry is one byte, the
+// depth plus 1, so that fresh pages mean "not reached". The rare deeper states are kept in a list.
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "base/pages.hpp"
+#include "base/parallel.hpp"
+#include "dataset/index.hpp"
+#include "dataset/routing.hpp"
+#include "dataset/writers.hpp"
+#include "puzzle/slides.hpp"
+
+namespace antipode {
+namespace {
+
+constexpr std::uint32_t kDepthsInAByte = 255;
+
+// Large enough for quick writes, and small enough for even shares.
+unsigned slab_bits(std::uint64_t entries, std::uint64_t ranks) {
+  constexpr unsigned kMostBits = 22;
+  unsigned bits = std::countr_zero(kChunkEntries);
+  while (bits < kMostBits && (entries >> bits) > 32 * ranks) ++bits;
+  return bits;
+}
+
+class RankedDistances : public Dataset {
+ public:
+  explicit RankedDistances(DatasetContext context)
+      : context_(std::move(context)),
+        model_(context_.puzzle.model()),
+        arrangements_(ArrangementRanks::of(model_.starts().front().tokens).value()),
+        parities_(only_parities(model_)),
+        entries_(ranked_entries(model_).value()),
+        ranks_(context_.cluster.size()),
+        slab_bits_(slab_bits(entries_, ranks_)),
+        own_slabs_((((entries_ - 1) >> slab_bits_) + ranks_) / ranks_) {
+    context_.cluster.together([&] { table_ = Pages(own_slabs_ << slab_bits_); });
+  }
+
+  void add_layer(Depth depth, const Engine& engine) override {
+    if (ranks_ == 1 && raw(depth) < kDepthsInAByte) {
+      add_in_place(depth, engine);
+    } else {
+      add_by_routing(depth, engine);
+    }
+  }
+
+  void finish() override {
+    context_.describe_distances("ranked");
+    const Rules& rules = context_.puzzle.definition().rules;
+    context_.file->set_count("distances", "blanks", places(rules) - model_.length());
+    const std::vector<std::size_t> order = sequence_order(rules);
+    context_.write_list("order", {order.begin(), order.end()});
+    if (!parities_.empty()) context_.write_list("parities", parities_);
+    write_values();
+  }
+
+ private:
+  void find_entries(const StateBatch& batch, std::vector<std::uint64_t>& entries) const {
+    const unsigned halving = parities_.empty() ? 0 : 1;
+    const std::uint64_t each_control = arrangements_.count() >> halving;
+    const std::size_t length = model_.length();
+    entries.resize(batch.controls.size());
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+      entries[i] = raw(batch.controls[i]) * each_control +
+                   (arrangements_.rank(batch.tokens.data() + i * length) >> halving);
+    }
+  }
+
+  // `entries` count within this rank's table. They are scattered, so the cache is asked ahead.
+  void mark(std::span<const std::uint64_t> entries, Depth depth) const {
+    constexpr std::size_t kAhead = 32;
+    auto* table = table_.as<std::uint8_t>();
+    const auto value = static_cast<std::uint8_t>(raw(depth) + 1);
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+      if (i + kAhead < entries.size()) __builtin_prefetch(table + entries[i + kAhead], 1);
+      table[entries[i]] = value;
+    }
+  }
+
+  void add_in_place(Depth depth, const Engine& engine) const {
+    struct alignas(64) Room {
+      StateBatch batch;
+      std::vector<std::uint64_t> entries;
+    };
+    std::vector<Room> rooms(context_.threads);
+    parallel_for(context_.threads, engine.pieces(), [&](std::size_t piece, int thread) {
+      Room& room = rooms[thread];
+      engine.read_piece(piece, room.batch);
+      find_entries(room.batch, room.entries);
+      mark(room.entries, depth);
+    });
+  }
+
+  void add_by_routing(Depth depth, const Engine& engine) {
+    const auto deal = [&](const StateBatch& batch, Outgoing& outgoing) {
+      std::vector<std::uint64_t> entries;
+      find_entries(batch, entries);
+      for (const std::uint64_t entry : entries) {
+        const std::uint64_t slab = entry >> slab_bits_;
+        const std::uint64_t local = entry - ((slab - slab / ranks_) << slab_bits_);
+        outgoing[slab % ranks_].append(reinterpret_cast<const char*>(&local), sizeof local);
+      }
+    };
+    const auto receive = [&](std::size_t, std::string_view records) {
+      std::vector<std::uint64_t> entries(records.size() / sizeof(std::uint64_t));
+      std::copy(records.begin(), records.end(), reinterpret_cast<char*>(entries.data()));
+      if (raw(depth) < kDepthsInAByte) {
+        mark(entries, depth);
+      } else {
+        for (const std::uint64_t entry : entries) deep_.emplace_back(entry, raw(depth));
+      }
+    };
+    route_layer(context_.cluster, engine, context_.threads, sizeof(std::uint64_t), deal, receive);
+  }
+
+  void write_values() {
+    const bool wide = context_.cluster.any(!deep_.empty());
+    const auto values = context_.file->create("distances", "values", wide ? UINT32_MAX : 255, 0);
+    std::sort(deep_.begin(), deep_.end());
+    auto deep = deep_.begin();
+    const std::uint64_t slab_entries = std::uint64_t{1} << slab_bits_;
+    for (std::uint64_t own = 0; own < own_slabs_; ++own) {
+      const std::uint64_t slab = own * ranks_ + raw(context_.cluster.rank());
+      const std::uint64_t first = std::min(slab * slab_entries, entries_);
+      const std::span bytes(table_.as<std::uint8_t>() + own * slab_entries,
+                            std::min(slab_entries, entries_ - first));
+      if (!wide) {
+        for (std::uint8_t& byte : bytes) --byte;
+        values->write_bytes(first, bytes);
+        continue;
+      }
+      std::vector<std::uint32_t> depths(bytes.begin(), bytes.end());
+      for (std::uint32_t& depth : depths) --depth;
+      for (; deep != deep_.end() && deep->first / slab_entries == own; ++deep) {
+        depths[deep->first % slab_entries] = deep->second;
+      }
+      values->write(first, depths);
+    }
+  }
+
+  DatasetContext context_;
+  const Model& model_;
+  ArrangementRanks arrangements_;
+  std::vector<std::uint32_t> parities_;
+  std::uint64_t entries_;
+  std::uint64_t ranks_;
+  unsigned slab_bits_;
+  std::uint64_t own_slabs_;  // the same on every rank; the last may lie past the end
+  Pages table_;
+  std::vector<std::pair<std::uint64_t, std::uint32_t>> deep_;  // entry in the table, and depth
+};
+
+}  // namespace
+
+std::unique_ptr<Dataset> make_ranked_distances(DatasetContext context) {
+  return std::make_unique<RankedDistances>(std::move(context));
+}
+
+}  // namespace antipode

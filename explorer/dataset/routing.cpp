@@ -1,0 +1,84 @@
+#include "dataset/routing.hpp"
+
+#include <algorithm>
+
+#include "base/parallel.hpp"
+
+namespace antipode {
+namespace {
+
+constexpr std::size_t kRoundBytes = std::size_t{8} << 20;
+
+}  // namespace
+
+void route(const Cluster& cluster, const Outgoing& outgoing, std::size_t record_bytes,
+           const Receive& receive) {
+  if (cluster.size() == 1) {
+    receive(0, outgoing.front());
+    return;
+  }
+  const std::size_t records =
+      std::max<std::size_t>(kRoundBytes / outgoing.size() / record_bytes, 1);
+  std::size_t longest = 0;
+  for (const std::string& bytes : outgoing) longest = std::max(longest, bytes.size());
+  const std::size_t step = records * record_bytes;
+  longest = cluster.max(longest);
+  for (std::size_t done = 0; done < longest; done += step) {
+    Outgoing round;
+    round.reserve(outgoing.size());
+    for (const std::string& bytes : outgoing) {
+      round.push_back(bytes.substr(std::min(done, bytes.size()), step));
+    }
+    const std::vector<std::string> incoming = cluster.all_to_all(round);
+    for (std::size_t from = 0; from < incoming.size(); ++from) receive(from, incoming[from]);
+  }
+}
+
+// Most pieces are far from full, so a round takes pieces until it has enough records.
+void route_layer(const Cluster& cluster, const Engine& engine, int threads,
+                 std::size_t record_bytes,
+                 const std::function<void(const StateBatch&, Outgoing&)>& deal,
+                 const Receive& receive) {
+  const auto ranks = static_cast<std::size_t>(cluster.size());
+  const auto workers = static_cast<std::size_t>(threads);
+  std::vector<StateBatch> batches(workers);
+  std::vector<Outgoing> dealt(workers, Outgoing(ranks));
+  const std::size_t pieces = engine.pieces();
+  std::size_t next_piece = 0;
+  do {
+    Outgoing outgoing(ranks);
+    for (std::size_t bytes = 0; bytes < kRoundBytes && next_piece < pieces;) {
+      const std::size_t count = std::min(2 * workers, pieces - next_piece);
+      parallel_for(threads, count, [&](std::size_t item, int thread) {
+        engine.read_piece(next_piece + item, batches[thread]);
+        deal(batches[thread], dealt[thread]);
+      });
+      next_piece += count;
+      for (Outgoing& part : dealt) {
+        for (std::size_t rank = 0; rank < ranks; ++rank) {
+          bytes += part[rank].size();
+          outgoing[rank] += part[rank];
+          part[rank].clear();
+        }
+      }
+    }
+    route(cluster, outgoing, record_bytes, receive);
+  } while (cluster.any(next_piece < pieces));
+}
+
+RowShare share_rows(const Cluster& cluster, std::uint64_t own_rows) {
+  std::vector<std::uint64_t> before(static_cast<std::size_t>(cluster.size()) + 1);
+  std::fill(before.begin() + raw(cluster.rank()) + 1, before.end(), own_rows);
+  cluster.sum(before);
+  return {before[raw(cluster.rank())], before.back()};
+}
+
+void in_slices(const Cluster& cluster, std::size_t own_items, std::size_t slice,
+               const std::function<void(std::size_t first, std::size_t end)>& work) {
+  const std::size_t most = cluster.max(own_items);
+  for (std::size_t first = 0; first < most; first += slice) {
+    work(std::min(first, own_items), std::min(first + slice, own_items));
+  }
+}
+
+}  // namespace antipode

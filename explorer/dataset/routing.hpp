@@ -1,0 +1,43 @@
+// Moves records between ranks in bounded rounds. Everything here is collective.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cluster/cluster.hpp"
+#include "engine/engine.hpp"
+
+namespace antipode {
+
+// About what a rank's buffers take while it routes or writes.
+constexpr double kRoutingBytes = 48 << 20;
+
+using Outgoing = std::vector<std::string>;  // records of one size, by the rank they go to
+using Receive = std::function<void(std::size_t from, std::string_view records)>;
+
+// Each rank's records arrive in their order, whole, in any number of calls.
+void route(const Cluster& cluster, const Outgoing& outgoing, std::size_t record_bytes,
+           const Receive& receive);
+
+// Routes the engine's newest layer. `deal` makes a batch's records, on any thread.
+void route_layer(const Cluster& cluster, const Engine& engine, int threads,
+                 std::size_t record_bytes,
+                 const std::function<void(const StateBatch&, Outgoing&)>& deal,
+                 const Receive& receive);
+
+// A rank's part of some rows that are shared out in the order of the ranks.
+struct RowShare {
+  std::uint64_t first = 0;
+  std::uint64_t all = 0;
+};
+RowShare share_rows(const Cluster& cluster, std::uint64_t own_rows);
+
+// Calls work(first, end) for slices of [0, own_items), as often on every rank; some may be empty.
+void in_slices(const Cluster& cluster, std::size_t own_items, std::size_t slice,
+               const std::function<void(std::size_t first, std::size_t end)>& work);
+
+}  // namespace antipode
