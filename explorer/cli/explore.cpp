@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "base/error.hpp"
+#include "cli/explore_dataset.hpp"
 #include "cli/explore_request.hpp"
 #include "cluster/signals.hpp"
 #include "puzzle/config.hpp"
@@ -133,13 +134,18 @@ void explore_member(const Cluster& cluster, const Request& request, const Member
   Output output(cluster, member.output);
 
   SearchObserver observer = search_progress(cluster);
-  Result result = search_puzzle(cluster, *puzzle, request.engine, member.options, observer);
+  SearchOptions options = member.options;
+  const auto dataset = plan_save(request, *puzzle, cluster.size(), options);
+  std::optional<Saver> saver;
+  if (dataset) saver.emplace(cluster, *puzzle, *dataset, options, output, observer);
+  Result result = search_puzzle(cluster, *puzzle, request.engine, options, observer);
   if (member.options.statistics) result.statistics_json = statistics_json(*puzzle, result);
   if (request.all_starts && result.complete())
     add_all_starts(cluster, request, member, *puzzle, result);
 
   Path file;
   try {
+    if (saver) saver->finish();
     file = output.finish(result);
   } catch (const SharedError&) {
     print(cluster, request, result, {});

@@ -10,6 +10,7 @@
 
 #include "base/quantities.hpp"
 #include "base/text.hpp"
+#include "cli/explore_dataset.hpp"
 #include "cli/explore_request.hpp"
 #include "search/admission.hpp"
 #include "search/forecast.hpp"
@@ -121,7 +122,11 @@ ExitCode plan(const Arguments& arguments) {
   for (const Definition& definition : request.members) {
     std::optional<Puzzle> puzzle;
     cluster.together([&] { puzzle.emplace(definition); });
-    const Plan planned = make_plan(cluster, *puzzle, request.engine, request.search, allocation);
+    SearchOptions options = request.search;
+    const auto dataset =
+        plan_save(request, *puzzle, allocation.ranks.value_or(cluster.size()), options);
+    Plan planned = make_plan(cluster, *puzzle, request.engine, options, allocation);
+    if (dataset) planned.assumptions.push_back(dataset->note + " Its time is not counted.");
     if (!cluster.is_root()) continue;
     const std::string statistics = request.search.statistics ? statistics_json(*puzzle) : "";
     std::string text = request.json ? plan_json(planned, statistics)

@@ -36,12 +36,15 @@ std::string allowance(const Budget& budget) {
     advice += ", or --max-depth D for the first layers";
   throw SharedError(no_resources(
       "{} has {}, and the {} engine needs {}{} of memory{}{}, but only {} may be used. Try {}. "
-      "'antipode plan' sizes a search",
+      "'antipode plan' sizes a search{}",
       printable(proposal.survey.subject.name), states_text(proposal.survey.subject), sizing.engine,
       sizing.dense() ? "" : "about ",
       with_process(proposal, sizing.spills ? sizing.least_bytes : sizing.whole_bytes),
       cluster.size() > 1 ? " on each rank" : "", sizing.spills ? " even with --scratch" : "",
-      allowance(proposal.budget), advice));
+      allowance(proposal.budget), advice,
+      proposal.options.statistics
+          ? ", and with --statistics gives what follows from the moves alone"
+          : ""));
 }
 
 // Returns a warning, or nothing.

@@ -147,15 +147,16 @@ void Planner::find_fewest_ranks() {
   EngineSettings settings = settings_;
   settings.scratch.clear();
   const EngineChoice engine = plan_.sizing.dense() ? EngineChoice::kDense : EngineChoice::kSparse;
-  // The need over the means, for one rank among so many.
+  // What is divided among so many ranks, over the memory that each has for it.
   const auto excess = [&](double ranks) {
+    const auto count = static_cast<int>(ranks);
     Budget budget = plan_.budget;
-    budget.other_bytes += peer_bytes(static_cast<int>(ranks));
-    budget.other_bytes -= peer_bytes(plan_.ranks);
-    settings.memory_bytes = std::max<std::uint64_t>(budget.engine_bytes(), 1);
-    return size_search(puzzle_.model(), plan_.survey, engine, static_cast<int>(ranks), settings)
-               .whole_bytes /
-           static_cast<double>(settings.memory_bytes);
+    budget.other_bytes += peer_bytes(count) - peer_bytes(plan_.ranks) - options_.reserved_bytes;
+    const double room = std::max(1.0, static_cast<double>(budget.engine_bytes()));
+    const double reserved = static_cast<double>(options_.reserved_bytes) * plan_.ranks / ranks;
+    settings.memory_bytes = static_cast<std::uint64_t>(std::max(1.0, room - reserved));
+    const Sizing sizing = size_search(puzzle_.model(), plan_.survey, engine, count, settings);
+    return (sizing.whole_bytes + reserved) / room;
   };
   // Twice the ranks hold at most twice as much, so no step goes past the answer. Steps of a
   // hundredth keep the answer that near for very many ranks.

@@ -1,0 +1,59 @@
+#include "cli/explore_support.hpp"
+#include "search/directories.hpp"
+#include "store/result_file.hpp"
+
+namespace antipode::test {
+namespace {
+
+using Plan = InDirectory;
+
+TEST_F(Plan, MemoryIsWithinATenthOfARealRun) {
+  if (kSanitized) GTEST_SKIP() << "a sanitizer takes memory of its own";
+  for (const std::string search : {"4x3 --threads 2", "lrx:12 --threads 1"}) {
+    const Json plan = json("plan " + search);
+    const Json real = json("explore -o a.h5 --force " + search);
+    EXPECT_EQ(plan["engine"], real["engine"]);
+    EXPECT_EQ(plan["space_size"], real["space_size"]);
+    EXPECT_EQ(plan["fits"], true);
+    EXPECT_GT(plan["seconds"], 0);
+    const auto peak = static_cast<double>(read_result(directory / "a.h5").run.peak_resident_bytes);
+    EXPECT_NEAR(plan["memory_bytes_per_rank"].get<double>() / peak, 1, 0.1) << search;
+  }
+}
+
+TEST_F(Plan, TheFewestRanksFitAndOneLessDoesNot) {
+  const std::string line = "plan 4x4 --memory 100G --ranks-per-node 4";
+  const Json alone = json(line);
+  EXPECT_EQ(alone["space_size"], "10461394944000");
+  EXPECT_EQ(alone["fits"], false);
+  const int fewest = alone["fewest_ranks"];
+  EXPECT_EQ(alone["fewest_nodes"], (fewest + 3) / 4);
+  EXPECT_EQ(json(line + " --ranks " + std::to_string(fewest))["fits"], true);
+  EXPECT_EQ(json(line + " --ranks " + std::to_string(fewest - 1))["fits"], false);
+}
+
+TEST_F(Plan, GoesThroughTheDiskOnlyWithScratchAndWritesNothing) {
+  EXPECT_EQ(json("plan pancake:13 --memory 400M")["fits"], false);
+  const Json spilled = json("plan pancake:13 --memory 400M --scratch s --checkpoint c");
+  EXPECT_EQ(spilled["fits"], true);
+  EXPECT_LE(spilled["memory_bytes_per_rank"], 400 << 20);
+  EXPECT_GT(spilled["disk_bytes"], 400 << 20);
+  EXPECT_TRUE(entries_of(directory.path()).empty());
+}
+
+TEST_F(Plan, ExtrapolatesToADepthAndFindsTheGreatestThatFits) {
+  const Json plan = json("plan 4x4 --max-depth 30 --memory 1G");
+  EXPECT_EQ(plan["engine"], "sparse");
+  EXPECT_NEAR(plan["estimated_states"].get<double>() / 1'436'342'732, 1, 0.05);
+  EXPECT_EQ(plan["fits"], false);
+  EXPECT_THAT(plan["greatest_depth"].get<int>(), testing::AllOf(testing::Gt(24), testing::Lt(30)));
+}
+
+TEST_F(Plan, AnswersForTwentyCells) {
+  const Outcome outcome = run("plan 5x4 --ranks 1000000 --memory 1T");
+  EXPECT_THAT(outcome.out, testing::ContainsRegex("1,216,451,004,088,320,000.*Fits +yes"));
+  expect_refusal("plan 4x4 --ranks 0", 2, "--ranks");
+}
+
+}  // namespace
+}  // namespace antipode::test
