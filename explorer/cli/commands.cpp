@@ -5,7 +5,12 @@ namespace antipode::cli {
 // Each is defined in the file named after it.
 Command explore_command();
 Command plan_command();
+Command show_command();
+Command verify_command();
+Command export_command();
 
-std::vector<Command> all_commands() { return {explore_command(), plan_command()}; }
+std::vector<Command> all_commands() {
+  return {explore_command(), plan_command(), show_command(), verify_command(), export_command()};
+}
 
 }  // namespace antipode::cli

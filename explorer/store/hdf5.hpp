@@ -95,6 +95,10 @@ class Array {
   void read(std::uint64_t first_row, std::uint64_t row_count, Element element, void* data) const;
   void write(std::uint64_t first_row, std::uint64_t row_count, Element element,
              const void* data) const;
+  // Stores the chunk that begins at `first_row`, which the caller has put through the array's
+  // filters, but for those whose bits are set in `skipped_filters`. Not on all ranks.
+  void write_chunk(std::uint64_t first_row, std::span<const std::uint8_t> filtered,
+                   std::uint32_t skipped_filters) const;
 
  private:
   friend class Group;

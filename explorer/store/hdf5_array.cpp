@@ -163,6 +163,14 @@ void Array::write(std::uint64_t first_row, std::uint64_t row_count, Element elem
                  name_);
 }
 
+void Array::write_chunk(std::uint64_t first_row, std::span<const std::uint8_t> filtered,
+                        std::uint32_t skipped_filters) const {
+  const std::array<hsize_t, 2> offset{first_row, 0};
+  origin_->check(H5Dwrite_chunk(id_.get(), H5P_DEFAULT, skipped_filters, offset.data(),
+                                filtered.size(), filtered.data()),
+                 name_);
+}
+
 Array Group::array(const std::string& name) const {
   if (!has(name)) throw Damaged(file(), fmt::format("it has no data set '{}'", name));
   Array opened(origin_->own(H5Dopen2(id_.get(), name.c_str(), H5P_DEFAULT), name), origin_, name);

@@ -21,6 +21,10 @@ SharedArray::SharedArray(SharedFile& file, std::size_t index, const h5::Layout& 
       width_(std::max<std::uint64_t>(layout.columns, 1)),
       stored_(layout.element) {}
 
+const h5::Array* SharedArray::alone() const {
+  return file_->cluster_.size() == 1 ? &file_->arrays_[index_] : nullptr;
+}
+
 std::uint64_t SharedArray::rows_on_earlier_ranks(std::uint64_t own_rows) const {
   const Cluster& cluster = file_->cluster_;
   std::vector<std::uint64_t> earlier(static_cast<std::size_t>(cluster.size()));

@@ -23,6 +23,8 @@ class SharedFile;
 class SharedArray {
  public:
   std::uint64_t rows() const { return rows_; }
+  // The data set itself if the cluster is one rank, or else null.
+  const h5::Array* alone() const;
 
   // Each rank gives whole rows that no other gives, or none. The array grows to hold them.
   template <class T>

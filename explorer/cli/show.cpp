@@ -1,0 +1,40 @@
+// `antipode show`: prints a result file as the run that wrote it did.
+
+#include <cstdio>
+
+#include "cli/command.hpp"
+#include "store/result_file.hpp"
+#include "terminal/summary.hpp"
+
+namespace antipode::cli {
+namespace {
+
+ExitCode show(const Arguments& arguments) {
+  const Path file = *arguments.text("FILE");
+  const Result result = read_result(file);
+  const std::string text = arguments.flag("--definition") ? result.subject.definition
+                           : arguments.flag("--json")
+                               ? result_json(result, file)
+                               : result_text(result, file) + provenance_text(result.run);
+  std::fputs(text.c_str(), stdout);
+  return ExitCode::kDone;
+}
+
+}  // namespace
+
+Command show_command() {
+  return {
+      .name = "show",
+      .summary = "Print a result file",
+      .examples =
+          R"(  antipode show 4x3.h5                            the plot, the antipodes and how it was made
+  antipode show 4x3.h5 --json                     what `explore --json` printed
+  antipode show 4x3.h5 --definition > again.toml  the puzzle, for `explore again.toml`
+)",
+      .options = {{"FILE", "FILE.h5", "A file that `explore` wrote", true},
+                  {"--json", "", "Print one JSON object"},
+                  {"--definition", "", "Print only the puzzle and its starts, as TOML"}},
+      .run = show};
+}
+
+}  // namespace antipode::cli

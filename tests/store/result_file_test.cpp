@@ -1,0 +1,166 @@
+#include <fmt/ranges.h>
+#include <gtest/gtest.h>
+
+#include <random>
+
+#include "base/error.hpp"
+#include "plain_result.hpp"
+#include "support/temporary_directory.hpp"
+
+namespace antipode::test {
+namespace {
+
+// Every field, listed apart from the reader's and the writer's own list.
+std::string spelt_out(const Result& r) {
+  const auto depth = [](std::optional<Depth> d) { return d ? std::to_string(raw(*d)) : "none"; };
+  const Subject& s = r.subject;
+  const Provenance& p = r.run;
+  std::string text = fmt::format(
+      "{}\n{}\n{}\n",
+      std::tuple(s.name, s.kind, s.definition, s.metric, s.columns, s.rows, s.holes, s.starts,
+                 s.blanks, s.degrees, s.move_names, s.undirected, s.alternating, s.distinct_tokens,
+                 s.space_size.value_or("none")),
+      std::tuple(p.version, p.command, p.started, p.host, p.processor, p.vector_target, p.compiler,
+                 p.mpi, p.engine, p.engine_reason, p.ranks, p.threads, p.memory_bytes,
+                 p.peak_resident_bytes, depth(p.max_depth), depth(p.resumed_from_depth), p.seed),
+      std::tuple(int{raw(r.ending)}, r.checksum_kind, r.antipodes, r.states_per_rank, r.seconds,
+                 r.statistics_json, r.all_starts_json));
+  for (const Layer& l : r.layers) {
+    const Costs& c = l.costs;
+    text += fmt::format("{} {} {} {} {} {} {} {} {} {} {} {}\n", l.size, l.by_control,
+                        l.checksum.has_value(), l.checksum.value_or(0), l.seconds,
+                        c.compute_seconds, c.exchange_seconds, c.wait_seconds, c.io_seconds,
+                        c.bytes_sent, c.bytes_read, c.bytes_written);
+    if (!l.arcs) continue;
+    Arcs a = *l.arcs;
+    a.degree_counts.resize(16);
+    text += fmt::format("{} {} {} {} {}\n", a.forward, a.within, a.backward, a.dead_ends,
+                        a.degree_counts);
+  }
+  for (const SampledPosition& sample : r.samples) {
+    text += fmt::format("{} {} {}\n", sample.position, raw(sample.depth), sample.moves);
+  }
+  for (const Check& check : r.checks)
+    text += fmt::format("{} {} {}\n", check.name, check.ok, check.detail);
+  return text;
+}
+
+Result full_result() {
+  Result result = plain_result(board_definition(3, 2), 9);
+  result.subject.name = "Größe <&> \"3x2\"";
+  result.subject.metric = "stm";
+  result.subject.space_size = "360";
+  result.run = {"1.2.3",
+                std::string(100'000, 'c'),
+                "2020-01-02T03:04:05Z",
+                "host",
+                "cpu",
+                "AVX2",
+                "g++",
+                "MPI",
+                "sparse",
+                "asked",
+                3,
+                4,
+                1ULL << 40,
+                77,
+                Depth{9},
+                Depth{0},
+                UINT64_MAX};
+  double seconds = 0.25;
+  for (Layer& layer : result.layers) {
+    layer.checksum = ~layer.size;
+    layer.seconds = seconds++;
+    layer.costs = {
+        seconds + 0.1, seconds + 0.2, seconds + 0.3, seconds + 0.4, layer.size << 40, 6, 7};
+  }
+  result.layers[1].checksum.reset();
+  result.checksum_kind = "kind";
+  result.samples = {{{1, 2, 3, 4, 5, 0}, Depth{0}, {}},
+                    {{1, 2, 3, 4, 0, 70'000}, Depth{1}, {0, 3}}};
+  result.checks = {{"total", true, ""}, {"edges", false, "differ"}};
+  result.seconds = 12.5;
+  result.all_starts_json = R"({"radius":21})";
+  return result;
+}
+
+TEST(ResultFile, KeepsEveryField) {
+  const TemporaryDirectory directory;
+  const Result result = full_result();
+  EXPECT_EQ(spelt_out(read_result(stored(result, directory / "é b.h5"))), spelt_out(result));
+}
+
+TEST(ResultFile, KeepsRandomPuzzles) {
+  const TemporaryDirectory directory;
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    const Result result = plain_result(random_definition(seed, {.max_places = 5}));
+    EXPECT_EQ(spelt_out(read_result(stored(result, directory / "r.h5"))), spelt_out(result))
+        << seed;
+  }
+}
+
+TEST(ResultFile, KeepsASpaceWithoutAModel) {
+  const TemporaryDirectory directory;
+  const Result result{.subject = {.name = "hanoi", .kind = "custom"},
+                      .layers = {{.size = 1}, {.size = 3}},
+                      .antipodes = {{}, {1}, {2, 300}}};
+  EXPECT_EQ(spelt_out(read_result(stored(result, directory / "r.h5"))), spelt_out(result));
+}
+
+TEST(ResultFile, SaysWhyAFileIsRefused) {
+  const TemporaryDirectory directory;
+  const Path path = directory / "r.h5";
+  const auto read = [&] { read_result(path); };
+  EXPECT_THAT(read, Fails(ExitCode::kBadInput, "No such file"));
+  EXPECT_THAT([&] { read_result(directory.path()); }, Fails(ExitCode::kBadInput, "a directory"));
+  write_durably(path, "");
+  EXPECT_THAT(read, Fails(ExitCode::kBadInput, "it is empty"));
+  write_durably(path, "depth,states\n");
+  EXPECT_THAT(read, Fails(ExitCode::kBadInput, "not an antipode result file"));
+  h5::Group::open_file(path, h5::Group::Access::kCreate).close_file();
+  EXPECT_THAT(read, Fails(ExitCode::kBadInput, "not an antipode result file"));
+  create_result_file(path).close_file();
+  EXPECT_THAT(read, Fails(ExitCode::kBadInput, "is damaged"));
+
+  stored(full_result(), path);
+  h5::Group::open_file(path, h5::Group::Access::kUpdate).set_count("format_version", 2);
+  EXPECT_THAT(read, Fails(ExitCode::kBadInput, "newer format version 2"));
+  stored(full_result(), path);
+  h5::Group::open_file(path, h5::Group::Access::kUpdate).set_flag("complete", true);
+  EXPECT_THAT(read, Fails(ExitCode::kBadInput, "'complete' does not agree"));
+  std::filesystem::resize_file(stored(full_result(), path), 9000);
+  EXPECT_THAT(read, Fails(ExitCode::kBadInput, "cut short"));
+}
+
+// A byte that is in use gives an error. One that is not changes nothing.
+TEST(ResultFile, NeverMisreadsAChangedByte) {
+  const TemporaryDirectory directory;
+  Result result = full_result();
+  result.run.command = "antipode explore 3x2";
+  const std::string right = spelt_out(result);
+  const std::string bytes = read_file(stored(result, directory / "r.h5"));
+  std::vector<std::pair<std::size_t, char>> changes;
+  const std::size_t heap = bytes.find("GCOL");  // the only part that has no checksum
+  for (std::size_t at = heap; at < heap + 56; ++at) {
+    for (const int bit : {1, 8, 128}) changes.emplace_back(at, bit);
+  }
+  std::mt19937_64 random(1);
+  for (int i = 0; i < 200; ++i) changes.emplace_back(random() % bytes.size(), 1 + random() % 127);
+
+  std::size_t refused = 0;
+  for (const auto& [at, change] : changes) {
+    std::string changed = bytes;
+    changed[at] = static_cast<char>(changed[at] ^ change);
+    File::create(directory / "c.h5").write(0, changed.data(), changed.size());
+    try {
+      ASSERT_EQ(spelt_out(read_result(directory / "c.h5")), right) << at;
+    } catch (const Error& error) {
+      ASSERT_EQ(error.code(), ExitCode::kBadInput) << at << ' ' << error.what();
+      ++refused;
+    }
+  }
+  EXPECT_GT(refused, changes.size() / 2);
+}
+
+}  // namespace
+}  // namespace antipode::test
