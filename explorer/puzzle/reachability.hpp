@@ -36,8 +36,8 @@ class Reachability {
   // Whether moves lead from one state to the other. If so they also lead back.
   std::optional<bool> connected(const State& from, const State& to) const;
   // Whether it is certain that the graph is that of distinct tokens, and so looks the same from all
-  // states with one control value. Repeated tokens allow this if no moves ever exchange like ones
-  // and nothing else, as on a cube.
+  // states with one control value. Repeated tokens allow this if no series of moves only
+  // exchanges like ones, as on a cube.
   bool states_alike() const;
   // Whether the reachable states have no cycle of odd length, whichever way the moves point.
   std::optional<bool> bipartite() const;

@@ -51,7 +51,7 @@ StabiliserChain::StabiliserChain(const std::vector<Permutation>& generators,
   if (order() == bound) return;
   for (const Permutation& generator : generators) {
     if (contains(0, generator)) continue;
-    add(0, generator);
+    add(0, {generator});
     if (order() == bound) return;
   }
   verify(0);
@@ -75,8 +75,10 @@ bool StabiliserChain::contains(std::size_t level, Permutation element) const {
   return std::is_sorted(element.begin(), element.end());
 }
 
-void StabiliserChain::add(std::size_t level, const Permutation& generator) {
+// The first of the generators is not in the level's group yet.
+void StabiliserChain::add(std::size_t level, const std::vector<Permutation>& generators) {
   if (level == levels_.size()) {
+    const Permutation& generator = generators.front();
     Level& added = levels_.emplace_back();
     while (generator[added.base] == added.base) ++added.base;
     added.orbit = {added.base};
@@ -85,8 +87,8 @@ void StabiliserChain::add(std::size_t level, const Permutation& generator) {
     added.back = added.to;
   }
   Level& here = levels_[level];
-  here.generators.push_back(generator);
-  here.checked.push_back(0);
+  here.generators.insert(here.generators.end(), generators.begin(), generators.end());
+  here.checked.resize(here.generators.size());
   for (std::size_t i = 0; i < here.orbit.size(); ++i) {
     for (const Permutation& step : here.generators) {
       const std::uint8_t image = step[here.orbit[i]];
@@ -103,15 +105,20 @@ void StabiliserChain::add(std::size_t level, const Permutation& generator) {
 // level 0, and otherwise that of the level above.
 void StabiliserChain::add_random(std::size_t level, const std::vector<Permutation>& from) {
   constexpr int kEnough = 12;
+  // A level that begins with too few grows in steps, and each step adds one to every level below.
+  constexpr std::size_t kFirstGenerators = 3;
   RandomElements random(from, draws_);
+  const auto draw = [&] {
+    const Permutation& element = random.next();
+    if (level == 0) return element;
+    const Level& above = levels_[level - 1];
+    return permuted(above.back[element[above.base]], element);
+  };
   for (int in_a_row = 0; in_a_row < kEnough; ++in_a_row) {
-    Permutation element = random.next();
-    if (level > 0) {
-      const Level& above = levels_[level - 1];
-      element = permuted(above.back[element[above.base]], element);
-    }
-    if (contains(level, element)) continue;
-    add(level, element);
+    std::vector<Permutation> fresh{draw()};
+    if (contains(level, fresh.front())) continue;
+    while (level == levels_.size() && fresh.size() < kFirstGenerators) fresh.push_back(draw());
+    add(level, fresh);
     in_a_row = -1;
   }
 }
@@ -125,7 +132,7 @@ void StabiliserChain::verify(std::size_t level) {
       const Permutation moved = permuted(here.generators[g], here.to[here.orbit[here.checked[g]]]);
       const Permutation schreier = permuted(here.back[moved[here.base]], moved);
       if (contains(level + 1, schreier)) continue;
-      add(level + 1, schreier);
+      add(level + 1, {schreier});
       verify(level + 1);
     }
   }

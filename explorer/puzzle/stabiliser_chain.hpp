@@ -32,7 +32,7 @@ class StabiliserChain {
 
  private:
   bool contains(std::size_t level, Permutation element) const;
-  void add(std::size_t level, const Permutation& generator);
+  void add(std::size_t level, const std::vector<Permutation>& generators);
   void add_random(std::size_t level, const std::vector<Permutation>& from);
   void verify(std::size_t level);
 
