@@ -1,0 +1,133 @@
+"""The figures by name: what each needs, its caption, and its look in a file."""
+
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+from matplotlib.figure import Figure
+
+from . import _plots
+from ._file import PathLike, ResultError, lacking
+from ._labels import families
+from ._result import Result
+
+FORMATS = ("svg", "pdf", "png")
+
+# For one column of a paper. Fonts are embedded in the form that publishers accept.
+_STYLE: dict[Any, Any] = {
+    "font.size": 9,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.grid": True,
+    "axes.grid.axis": "y",
+    "axes.axisbelow": True,
+    "axes.formatter.use_mathtext": True,
+    "axes.formatter.limits": (-3, 5),
+    "grid.color": "0.9",
+    "legend.frameon": False,
+    "legend.fontsize": 8,
+    "text.usetex": False,
+    "pdf.fonttype": 42,
+    "svg.hashsalt": "antipode",
+}
+
+
+@dataclass(frozen=True)
+class Kind:
+    draw: Callable[[Figure, Sequence[Result]], None]
+    caption: str
+    applies: Callable[[Result], bool] = lambda _: True
+    overlays: bool = True
+
+
+KINDS = {
+    "layers": Kind(_plots.layers, "States at each distance"),
+    "layers-log": Kind(_plots.layers_log, "States at each distance, on a logarithmic scale"),
+    "branching": Kind(_plots.branching, "Branching: how fast the layers grow"),
+    "dead-ends": Kind(
+        _plots.dead_ends,
+        "Dead ends: states with no move that leads further from the start",
+        lambda result: "dead_ends" in result.arcs,
+    ),
+    "blanks": Kind(
+        _plots.blanks,
+        "Where the blank is at each distance; white cells have no states",
+        lambda result: any(result.puzzle["blanks"]),
+        overlays=False,
+    ),
+    "time": Kind(_plots.time, "Where the time went, as the mean over ranks", overlays=False),
+    "diameter": Kind(_plots.diameter, "The greatest distance against n"),
+}
+FIGURES = tuple(KINDS)
+
+
+def as_list(results: Result | Sequence[Result]) -> list[Result]:
+    if not results:
+        raise ValueError("give at least one result")
+    return [results] if isinstance(results, Result) else list(results)
+
+
+def available(results: Sequence[Result]) -> list[str]:
+    """The figures that can be drawn of these results together."""
+    return [
+        name
+        for name, kind in KINDS.items()
+        if (kind.overlays or len(results) == 1)
+        and any(map(kind.applies, results))
+        and (name != "diameter" or families(results))
+    ]
+
+
+def _refusal(name: str, results: Sequence[Result]) -> ResultError:
+    if name == "dead-ends":
+        return lacking(results[0].path, "dead ends", "--statistics")
+    if name == "diameter":
+        return ResultError(
+            "the figure 'diameter' needs complete results for two or more members of a family, "
+            "as from 'antipode explore lrx:4..8'"
+        )
+    if len(results) > 1:
+        return ResultError(f"the figure '{name}' shows one result at a time")
+    return ResultError(f"{results[0].path} is of a puzzle that has no blank")
+
+
+@contextmanager
+def _styled() -> Iterator[None]:
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        yield
+
+
+def figure(name: str, results: Result | Sequence[Result]) -> Figure:
+    """One of FIGURES, as a Matplotlib figure. Several results are laid over one another."""
+    if name not in KINDS:
+        raise ValueError(f"there is no figure {name!r}; there are {', '.join(FIGURES)}")
+    chosen = as_list(results)
+    if name not in available(chosen):
+        raise _refusal(name, chosen)
+    with _styled():
+        drawn = Figure(figsize=(5.2, 3.1), layout="constrained")
+        KINDS[name].draw(drawn, list(filter(KINDS[name].applies, chosen)))
+    return drawn
+
+
+def render(drawn: Figure, file_format: str) -> bytes:
+    """The same bytes for the same figure: no date goes in."""
+    undated: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+    stream = BytesIO()
+    with _styled():
+        drawn.savefig(stream, format=file_format, dpi=300, metadata=undated.get(file_format))
+    return stream.getvalue()
+
+
+def save_figure(name: str, results: Result | Sequence[Result], path: PathLike) -> None:
+    """Writes figure(name, results) as SVG, PDF or PNG, by the path's ending."""
+    file_format = Path(path).suffix.lower().removeprefix(".")
+    if file_format not in FORMATS:
+        raise ValueError(f"{path}: a figure's name ends in .svg, .pdf or .png")
+    Path(path).write_bytes(render(figure(name, results), file_format))

@@ -1,0 +1,122 @@
+"""Opens a result file, and turns whatever is wrong with it into one plain ResultError."""
+
+import importlib
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import h5py  # type: ignore[import-untyped]
+import numpy as np
+from numpy.typing import NDArray
+
+FORMAT_VERSION = 1
+
+Counts = NDArray[np.uint64]
+Integers = NDArray[np.integer[Any]]
+PathLike = str | os.PathLike[str]
+
+
+class ResultError(Exception):
+    """A file is missing, foreign, damaged or of a newer format, or lacks what was asked for."""
+
+
+@contextmanager
+def open_result(path: Path) -> Iterator[h5py.File]:
+    """The open file. Anything that goes wrong in reading it inside the block counts as damage."""
+    foreign = (
+        f"{path} is not an antipode result file. Make one with 'antipode explore PUZZLE -o FILE.h5'"
+    )
+    try:
+        with path.open("rb") as stream:
+            head = stream.read(1 << 17)
+    except OSError as error:
+        raise ResultError(f"cannot open {path}: {error.strerror}") from None
+    if not head.startswith(b"\x89HDF\r\n\x1a\n"):
+        raise ResultError(foreign)
+    try:
+        with h5py.File(path, "r", locking=False) as file:
+            if "format" not in file.attrs or "format_version" not in file.attrs:
+                raise ResultError(foreign)
+            _check_label_heap(head)
+            if plain(file.attrs["format"]) != "antipode":
+                raise ResultError(foreign)
+            version = int(file.attrs["format_version"])
+            if version > FORMAT_VERSION:
+                raise ResultError(
+                    f"{path} has the newer format version {version}; this package reads up to "
+                    f"version {FORMAT_VERSION}. Install a newer one"
+                )
+            yield file
+    except (OSError, KeyError, IndexError, RuntimeError, TypeError, ValueError) as error:
+        fault = "it is cut short" if "truncated" in str(error) else "part of it cannot be read"
+        raise ResultError(
+            f"{path} is damaged: {fault}. Copy it again, or make it anew with 'antipode explore'"
+        ) from error
+
+
+def _check_label_heap(head: bytes) -> None:
+    """HDF5 keeps no checksum for the heap that holds `format`, and can loop for ever on a bad one.
+
+    The heap is a 16-byte header with its size, then objects that each begin with an index and a
+    size. Index 0 is the free space, whose size includes its own header.
+    """
+    begin = head.find(b"GCOL", 0, 8192)
+    if begin < 0:
+        return
+
+    def number(at: int, length: int) -> int:
+        return int.from_bytes(head[begin + at : begin + at + length], "little")
+
+    size, at = number(8, 8), 16
+    expect(4096 <= size <= len(head) - begin and number(at, 2) <= 1)
+    while at + 16 <= size:
+        length = number(at + 8, 8)
+        step = 16 + (length + 7) // 8 * 8 if number(at, 2) else length
+        expect(16 <= step <= size - at)
+        at += step
+
+
+def expect(sound: object) -> None:
+    """Inside open_result(), reports the file as damaged unless `sound`."""
+    if not sound:
+        raise ValueError("the parts of the file do not agree")
+
+
+def plain(value: Any) -> Any:
+    """An attribute or a stored text as the Python value."""
+    if isinstance(value, bytes):
+        return value.decode("utf-8", "replace")
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def attributes(group: h5py.Group) -> dict[str, Any]:
+    return {name: plain(value) for name, value in group.attrs.items()}
+
+
+def texts(dataset: h5py.Dataset) -> tuple[str, ...]:
+    return tuple(plain(text) for text in dataset[()])
+
+
+def rows(group: h5py.Group, name: str) -> list[list[int]]:
+    """A table's rows, without their padding."""
+    table: list[list[int]] = group[name][()].tolist()
+    if f"{name}_lengths" not in group:
+        return table
+    return [row[:length] for row, length in zip(table, group[f"{name}_lengths"][()], strict=True)]
+
+
+def lacking(path: Path, what: str, option: str) -> ResultError:
+    return ResultError(
+        f"{path} has no {what}. Search again with {option}: 'antipode show {path} --definition > "
+        f"puzzle.toml', then 'antipode explore puzzle.toml {option}'"
+    )
+
+
+def optional_library(name: str) -> Any:
+    try:
+        return importlib.import_module(name)
+    except ImportError as error:
+        package = name.partition(".")[0]
+        raise ImportError(f"this needs {package}: pip install {package}") from error

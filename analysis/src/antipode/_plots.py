@@ -1,0 +1,153 @@
+"""Each function draws one kind of figure from the results that have what it shows."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import NDArray
+
+from ._labels import families, labels
+from ._result import Result
+
+# Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
+_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
+_MARKERS = "osD^v<>ph"
+_MOST_IN_LEGEND = 24
+_MOST_MARKERS = 120
+
+Series = tuple[NDArray[Any], NDArray[Any]]
+
+
+def _literal(text: str) -> str:
+    """Matplotlib takes text between dollar signs for mathematics, and hides a label like '_x'."""
+    short = text if len(text) <= 40 else text[:39] + "…"
+    return (" " if short.startswith("_") else "") + short.replace("$", r"\$")
+
+
+def _style(index: int, count: int, points: int) -> dict[str, Any]:
+    many = count > len(_COLOURS)
+    colour = matplotlib.colormaps["viridis"](0.9 * index / (count - 1)) if many else _COLOURS[index]
+    marker = _MARKERS[index % len(_MARKERS)] if points <= _MOST_MARKERS else ""
+    return {"color": colour, "marker": marker, "markersize": 2.6, "linewidth": 1.1}
+
+
+def _axes(figure: Figure, x_label: str, y_label: str) -> Axes:
+    axes = figure.add_subplot(xlabel=x_label, ylabel=y_label)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+    return axes
+
+
+def _legend(axes: Axes, count: int) -> None:
+    if count <= _MOST_IN_LEGEND:
+        axes.legend(loc="upper left", bbox_to_anchor=(1, 1), ncols=1 + (count - 1) // 12)
+
+
+def _lines(figure: Figure, y_label: str, results: Sequence[Result], series: list[Series]) -> Axes:
+    axes = _axes(figure, "Distance from the start", y_label)
+    for index, (name, (x, y)) in enumerate(zip(labels(results), series, strict=True)):
+        axes.plot(x, y, label=_literal(name), **_style(index, len(results), len(x)))
+    if len(results) > 1:
+        _legend(axes, len(results))
+    return axes
+
+
+def _by_depth(values: NDArray[Any]) -> Series:
+    return np.arange(len(values)), values.astype(np.float64)
+
+
+def layers(figure: Figure, results: Sequence[Result]) -> None:
+    if len(results) > 1:
+        shares = [_by_depth(r.layer_sizes / float(r.states)) for r in results]
+        _lines(figure, "Share of the states", results, shares).set_ylim(bottom=0)
+        return
+    axes = _axes(figure, "Distance from the start", "States")
+    depths, sizes = _by_depth(results[0].layer_sizes)
+    if len(depths) <= _MOST_MARKERS:
+        axes.bar(depths, sizes, width=0.82, color=_COLOURS[0])
+    else:
+        axes.fill_between(depths, sizes, step="mid", color=_COLOURS[0], linewidth=0)
+    axes.set_ylim(bottom=0)
+
+
+def layers_log(figure: Figure, results: Sequence[Result]) -> None:
+    _lines(figure, "States", results, [_by_depth(r.layer_sizes) for r in results]).set_yscale("log")
+
+
+def branching(figure: Figure, results: Sequence[Result]) -> None:
+    axes = _lines(
+        figure, "Next layer / this layer", results, [_by_depth(r.branching) for r in results]
+    )
+    axes.axhline(1, color="0.45", linewidth=0.7, linestyle="--", zorder=1)
+    axes.set_ylim(bottom=0)
+
+
+def dead_ends(figure: Figure, results: Sequence[Result]) -> None:
+    shares = [
+        (r.arcs["depths"], r.arcs["dead_ends"] / r.layer_sizes[r.arcs["depths"]]) for r in results
+    ]
+    _lines(figure, "Dead ends / states in the layer", results, shares).set_ylim(-0.03, 1.03)
+
+
+def counts_by_cell(result: Result) -> NDArray[np.float64]:
+    """By depth and place in a position: the states that have a blank there."""
+    blanks = result.puzzle["blanks"]
+    counts = np.zeros((len(result.layer_sizes), len(result.puzzle["starts"][0])))
+    for control, places in enumerate(blanks):
+        counts[:, places] += result.counts_by_control[:, [control]]
+    return counts
+
+
+def blanks(figure: Figure, results: Sequence[Result]) -> None:
+    result = results[0]
+    puzzle = result.puzzle
+    counts = counts_by_cell(result)
+    places = counts.shape[1]
+    names = [str(place) for place in range(places)]
+    if puzzle["kind"] == "board":
+        cells = [c for c in range(puzzle["columns"] * puzzle["rows"]) if c not in puzzle["holes"]]
+        names = [f"{c // puzzle['columns'] + 1},{c % puzzle['columns'] + 1}" for c in cells]
+    where = "cell (row, column)" if puzzle["kind"] == "board" else "vertex"
+    axes = _axes(figure, "Distance from the start", f"The blank's {where}")
+    shares = np.where(counts > 0, counts / result.layer_sizes[:, None], np.nan)
+    # The first and last few layers have all their states in a cell or two, and would set the scale.
+    top = float(np.nanquantile(shares, 0.95))
+    image = axes.imshow(shares.T, aspect="auto", interpolation="none", vmin=0, vmax=top)
+    ticks = range(0, places, -(-places // 16))
+    axes.set_yticks(ticks, [names[tick] for tick in ticks])
+    axes.grid(False)
+    extend = "max" if np.nanmax(shares) > top else "neither"
+    figure.colorbar(image, label="Share of the layer", extend=extend, pad=0.02)
+
+
+def time(figure: Figure, results: Sequence[Result]) -> None:
+    costs = results[0].costs
+    axes = _axes(figure, "Level", "Seconds")
+    parts = {"Computing": "compute", "Exchanging": "exchange", "Waiting": "wait", "I/O": "io"}
+    heights = {name: costs[f"{key}_seconds"] for name, key in parts.items()}
+    heights["Other"] = np.maximum(costs["seconds"] - sum(heights.values()), 0)
+    edges = np.arange(len(costs["seconds"]) + 1) - 0.5
+    below = np.zeros(len(costs["seconds"]))
+    for (name, height), colour in zip(heights.items(), (*_COLOURS[:4], "0.7"), strict=True):
+        axes.stairs(below + height, edges, baseline=below, fill=True, label=name, color=colour)
+        below = below + height
+    axes.set_ylim(bottom=0)
+    _legend(axes, len(heights))
+
+
+def diameter(figure: Figure, results: Sequence[Result]) -> None:
+    """A family whose diameters are not all known is drawn by its eccentricities, and says so."""
+    found = families(results)
+    exact = {name: all(r.diameter is not None for r in m.values()) for name, m in found.items()}
+    axes = _axes(figure, "n", "Diameter" if any(exact.values()) else "Eccentricity of the start")
+    for index, (name, members) in enumerate(found.items()):
+        values = [r.diameter if exact[name] else r.eccentricity for r in members.values()]
+        note = " (eccentricity)" if any(exact.values()) and not exact[name] else ""
+        style: dict[str, Any] = _style(index, len(found), len(values)) | {"markersize": 4.5}
+        axes.plot(list(members), np.array(values), label=_literal(name) + note, **style)
+    axes.yaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+    axes.set_ylim(bottom=0)
+    _legend(axes, len(found))

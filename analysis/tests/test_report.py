@@ -1,0 +1,91 @@
+import base64
+import xml.etree.ElementTree as ElementTree
+from html.parser import HTMLParser
+
+import pytest
+
+import antipode
+from antipode._cli import main
+
+NASTY = '_</title><script>alert("x")</script> $\\frac$ & 世界'
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.texts, self.links = [], [], []
+        self.feed(html)
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.append(tag)
+        self.links += [value for name, value in attrs if name in ("src", "href")]
+
+    def handle_data(self, data):
+        self.texts.append(data)
+
+
+def lines(name, results):
+    axes = antipode.figure(name, results).axes[0]
+    return axes.get_ylabel(), [line.get_xydata().tolist() for line in axes.lines]
+
+
+def test_a_page_has_everything_and_loads_nothing(explore, tmp_path):
+    path = explore("3x2", "--statistics", "--all-starts")
+    assert main([str(path), "-o", str(tmp_path / "r.html")]) == 0
+    page = Page((tmp_path / "r.html").read_text(encoding="utf-8"))
+    assert {"360", "420", "810,240", "Antipodes, at distance 21", "Provenance"} <= set(page.texts)
+    assert len(page.links) == 6
+    for link in page.links:
+        image = base64.b64decode(link.removeprefix("data:image/svg+xml;base64,"), validate=True)
+        assert ElementTree.fromstring(image).tag.endswith("svg")
+
+
+def test_names_stay_text(explore):
+    config = f"name = '{NASTY}'\n[permutation]\ngenerators = {{ '{NASTY}' = [1, 2, 0] }}\n"
+    results = [antipode.load(explore(config)), antipode.load(explore("5x5", "--max-depth", "4"))]
+    page = Page(antipode.report(results))
+    assert "script" not in page.tags
+    assert NASTY in page.texts
+
+
+def test_figures_show_the_numbers(explore):
+    result = antipode.load(explore("3x2", "--statistics", "--all-starts"))
+    bars = antipode.figure("layers", result).axes[0].patches
+    assert [bar.get_height() for bar in bars] == result.layer_sizes.tolist()
+    assert lines("branching", result)[1][0][:2] == [[0, 2], [1, 1.5]]
+    assert lines("dead-ends", result)[1][0][-1] == [21, 1]
+    heat = antipode.figure("blanks", result).axes[0].images[0].get_array()
+    assert heat[:, 1].filled(0).tolist() == [0, 0, 0.5, 0, 0.5, 0]
+
+
+def test_a_family_is_plotted_against_n(explore):
+    members = [antipode.load(explore(f"lrx:{n}")) for n in (6, 4, 5)]
+    assert lines("diameter", members) == ("Diameter", [[[4, 6], [5, 10], [6, 15]]])
+    boards = [antipode.load(explore(size)) for size in ("2x2", "3x2")]
+    assert lines("diameter", boards) == ("Eccentricity of the start", [[[2, 6], [3, 21]]])
+
+
+@pytest.mark.parametrize(
+    ("ending", "start"), [("svg", b"<?xml"), ("pdf", b"%PDF"), ("png", b"\x89PNG")]
+)
+def test_one_figure(explore, tmp_path, ending, start):
+    out = tmp_path / f"figure.{ending}"
+    assert main([str(explore("1x1")), "--figure", "branching", "-o", str(out)]) == 0
+    assert out.read_bytes().startswith(start)
+
+
+def test_every_figure_into_a_folder(explore, tmp_path):
+    assert main([str(explore("lrx:4")), "--figures", str(tmp_path)]) == 0
+    names = sorted(path.stem.removeprefix("result-") for path in tmp_path.iterdir())
+    assert names == ["branching", "layers", "layers-log", "time"]
+
+
+def test_bad_input_gets_a_message_and_an_exit_code(explore, tmp_path, capsys):
+    path = str(explore("3x2"))
+    assert main([path, "--figure", "dead-ends", "-o", str(tmp_path / "d.svg")]) == 2
+    assert "--statistics" in capsys.readouterr().err
+    assert main([path, "-o", str(tmp_path / "no" / "d.svg")]) == 3
+    assert "No such file" in capsys.readouterr().err
+    with pytest.raises(SystemExit, match="2"):
+        main([path, "-o", path])
+    assert not list(tmp_path.iterdir())
