@@ -1,9 +1,45 @@
+// HDF5 deflates on one thread, and spends most of that time looking for repeats, of which distances
+// have few. So a lone process makes the chunks of a byte array itself, on all its threads. They are
+// ordinary deflated chunks, which zlib's own checksum guards in place of HDF5's.
 #include "store/dataset_file.hpp"
 
+#include <zlib.h>
+
 #include <algorithm>
+#include <vector>
+
+#include "base/error.hpp"
+#include "base/parallel.hpp"
 
 namespace antipode {
 namespace {
+
+// A byte array's filters are deflate, then the checksum.
+constexpr std::uint32_t kWithoutChecksumFilter = 1 << 1;
+
+std::vector<std::uint8_t> deflated_chunk(std::span<const std::uint8_t> values) {
+  constexpr int kWindowBits = 15;
+  constexpr int kMemoryLevel = 8;
+  std::vector<std::uint8_t> chunk(values.begin(), values.end());
+  chunk.resize(kChunkEntries);
+  // Only runs of states that were not reached are worth looking for.
+  const bool runs = std::count(chunk.begin(), chunk.end(), UINT8_MAX) > std::ssize(chunk) / 2;
+  z_stream stream{};
+  if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, kWindowBits, kMemoryLevel,
+                   runs ? Z_RLE : Z_HUFFMAN_ONLY) != Z_OK) {
+    throw no_resources("there is not enough memory to compress the distances");
+  }
+  std::vector<std::uint8_t> packed(2 * kChunkEntries);
+  stream.next_in = chunk.data();
+  stream.avail_in = kChunkEntries;
+  stream.next_out = packed.data();
+  stream.avail_out = static_cast<uInt>(packed.size());
+  const int status = deflate(&stream, Z_FINISH);
+  packed.resize(stream.total_out);
+  deflateEnd(&stream);
+  if (status != Z_STREAM_END) throw no_resources("zlib could not compress the distances");
+  return packed;
+}
 
 class StoredArray : public DataArray {
  public:
@@ -17,7 +53,21 @@ class StoredArray : public DataArray {
   }
 
   void write_bytes(std::uint64_t first_row, std::span<const std::uint8_t> values) override {
-    array_.write(first_row, values);
+    const h5::Array* alone = array_.alone();
+    if (alone == nullptr) {
+      array_.write(first_row, values);
+      return;
+    }
+    std::vector<std::vector<std::uint8_t>> chunks((values.size() + kChunkEntries - 1) /
+                                                  kChunkEntries);
+    parallel_for(threads_, chunks.size(), [&](std::size_t chunk, int) {
+      const auto rest = values.subspan(chunk * kChunkEntries);
+      chunks[chunk] = deflated_chunk(rest.first(std::min<std::size_t>(rest.size(), kChunkEntries)));
+    });
+    alone->resize(first_row + values.size());
+    for (std::size_t chunk = 0; chunk < chunks.size(); ++chunk) {
+      alone->write_chunk(first_row + chunk * kChunkEntries, chunks[chunk], kWithoutChecksumFilter);
+    }
   }
 
  private:
