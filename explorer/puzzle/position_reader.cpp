@@ -95,7 +95,8 @@ class Reader {
       if (fields.empty()) continue;
       const Framed framed = read_framed(fields, expected_);
       const bool valid = framed.position.fault.empty();
-      if (!framed.whole && !(valid && (expected_.places > 0 || fields.size() > 3))) continue;
+      const bool sized = expected_.places > 0 || framed.frame.before > 0;
+      if (!framed.whole && !(valid && sized)) continue;
       ++survey.whole_lines;
       survey.cells = fields.size();
       if (!valid) continue;
@@ -160,9 +161,8 @@ bool looks_like_file_name(const std::string& argument) {
 }  // namespace positions
 
 std::string PositionText::place(std::size_t line) const {
-  const bool several_lines = text.find('\n') < text.find_last_not_of('\n');
-  return (name.empty() ? "" : name + ": ") +
-         (several_lines || !name.empty() ? fmt::format("line {}: ", line) : "");
+  if (!name.empty()) return fmt::format("{}: line {}: ", name, line);
+  return text.find('\n') == std::string::npos ? "" : fmt::format("line {}: ", line);
 }
 
 PositionText load_position_text(const std::string& argument) {

@@ -1,0 +1,68 @@
+// antipode apply: make moves on a position, and show where they lead.
+
+#include "base/error.hpp"
+#include "base/quantities.hpp"
+#include "cli/position_input.hpp"
+#include "solve/move_reader.hpp"
+#include "terminal/draw_board.hpp"
+
+namespace antipode::cli {
+namespace {
+
+ExitCode apply(const Arguments& arguments) {
+  const solve::Notation notation = read_notation(arguments);
+  const Metric metric = read_metric(arguments);
+  PositionInput input(arguments);
+  const std::string moves = solve::load_move_text(*arguments.text("MOVES"));
+  for (const ReadPosition& position : input.positions()) {
+    if (!input.admit(position)) continue;
+    solve::Replay replay;
+    try {
+      replay = solve::replay_moves(position.board, moves, notation, metric);
+    } catch (const Error& error) {
+      if (!input.several()) throw;
+      input.reject(position, error.what());
+      continue;
+    }
+    const Rectangle size = replay.end.size;
+    const bool solved = replay.end == input.goals().of(size);
+    if (input.json()) {
+      input.json_head(position)
+          .rows("position", replay.end)
+          .flag("solved", solved)
+          .count("length", replay.length)
+          .text("goal_name", input.goals().name())
+          .print();
+      continue;
+    }
+    // All but the position is a comment, so that the output is again a POSITION.
+    print(input.several() ? one_line(replay.end) + "  "
+                          : draw_board(replay.end.tiles, size.columns));
+    print(fmt::format("# {}{} after {} move{}, for {}\n", input.text_head(position),
+                      solved ? "solved" : "not solved", format_count(replay.length),
+                      replay.length == 1 ? "" : "s", input.goals().describe(size)));
+  }
+  return input.exit_code();
+}
+
+}  // namespace
+
+Command apply_command() {
+  return {
+      "apply",
+      "Make moves on a position",
+      R"(  antipode apply "1 2 3/4 5 6/7 8 0" "R2 D"
+  antipode apply "1 2 3/4 5 6/7 8 0" "8 7 4"       the same, by the tiles slid
+  antipode solve board.txt --json | antipode apply board.txt -
+)",
+      {position_option(),
+       {"MOVES", "TEXT", "Letters (R2 D) or tiles (8 7 4), a file of them, or - for stdin", true},
+       goal_option(),
+       size_option(),
+       metric_option(),
+       notation_option(),
+       json_lines_option()},
+      apply};
+}
+
+}  // namespace antipode::cli
