@@ -16,6 +16,7 @@ namespace {
 
 constexpr int kQuestionTag = 2;
 constexpr int kAnswerTag = 3;
+constexpr std::size_t kLargeMessage = 4096;
 
 bool is_complete(MPI_Request& request) {
   int done = 0;
@@ -61,7 +62,8 @@ class Fetcher::Mailroom {
     while (accept(kQuestionTag) || accept(kAnswerTag)) busy = true;
     busy = complete_transfers() || busy;
     for (; !questions_.empty() && outgoing_bytes_ < outgoing_limit_; questions_.pop_front()) {
-      std::string answer;
+      std::string answer = spare();
+      answer.clear();
       serve_(questions_.front().bytes, answer);
       send(std::move(answer), questions_.front().peer, kAnswerTag);
       busy = true;
@@ -88,6 +90,10 @@ class Fetcher::Mailroom {
       throw SharedError(
           failed_check("the ranks sent {} bytes but received {}", totals[0], totals[1]));
     }
+  }
+
+  void recycle(std::string bytes) {
+    if (bytes.capacity() >= kLargeMessage) spares_.push_back(std::move(bytes));
   }
 
   // MPI may still use the buffers of a run that is about to abort.
@@ -117,11 +123,18 @@ class Fetcher::Mailroom {
     }
   }
 
+  std::string spare() {
+    if (spares_.empty()) return {};
+    std::string bytes = std::move(spares_.back());
+    spares_.pop_back();
+    return bytes;
+  }
+
   void send(std::string bytes, int peer, int tag) {
     seal(bytes);
     Message& message = outgoing_.emplace_back(Message{std::move(bytes), peer, tag});
     bytes_sent += message.bytes.size();
-    outgoing_bytes_ += message.bytes.size();
+    outgoing_bytes_ += message.bytes.capacity();
     MPI_Isend(message.bytes.data(), mpi_count(message.bytes.size(), "fetch"), MPI_BYTE, peer, tag,
               communicator(), &message.request);
   }
@@ -137,7 +150,11 @@ class Fetcher::Mailroom {
     int length = 0;
     MPI_Get_count(&status, MPI_BYTE, &length);
     bytes_received_ += length;
-    Message arrived{std::string(length, '\0'), status.MPI_SOURCE, tag};
+    Message arrived{static_cast<std::size_t>(length) >= kLargeMessage ? spare() : "",
+                    status.MPI_SOURCE, tag};
+    if (arrived.bytes.capacity() < static_cast<std::size_t>(length))
+      std::string().swap(arrived.bytes);  // or it would double
+    arrived.bytes.resize(length);
     if (tag == kQuestionTag) {
       MPI_Mrecv(arrived.bytes.data(), length, MPI_BYTE, &handle, MPI_STATUS_IGNORE);
       unseal(arrived.bytes, arrived.peer);
@@ -163,7 +180,8 @@ class Fetcher::Mailroom {
     answered_ += received;
     const std::size_t sent = outgoing_.remove_if([&](Message& message) {
       if (!is_complete(message.request)) return false;
-      outgoing_bytes_ -= message.bytes.size();
+      outgoing_bytes_ -= message.bytes.capacity();
+      recycle(std::move(message.bytes));
       return true;
     });
     return received + sent > 0;
@@ -181,6 +199,7 @@ class Fetcher::Mailroom {
   std::deque<Message> questions_;
   std::list<Message> incoming_;
   std::list<Message> outgoing_;
+  std::vector<std::string> spares_;
 };
 
 Fetcher::Fetcher(const Cluster& cluster, std::size_t outgoing_bytes, Serve serve)
@@ -194,6 +213,7 @@ Fetcher::Ticket Fetcher::ask(Rank rank, std::string question) {
   return mailroom_->ask(rank, std::move(question));
 }
 
+void Fetcher::recycle(std::string answer) { mailroom_->recycle(std::move(answer)); }
 void Fetcher::poll() { mailroom_->poll(); }
 std::string Fetcher::take(Ticket ticket) { return mailroom_->take(ticket); }
 void Fetcher::finish() { mailroom_->finish(); }

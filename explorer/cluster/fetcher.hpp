@@ -29,6 +29,8 @@ class Fetcher {
   Ticket ask(Rank rank, std::string question);
   void poll();
   std::string take(Ticket ticket);  // waits for the answer
+  // Takes back an answer's memory: fresh pages for each message would cost more than sending it.
+  void recycle(std::string answer);
 
   // Answers until every rank is here, and checks that what was received is what was sent.
   void finish();

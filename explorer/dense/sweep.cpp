@@ -53,8 +53,13 @@ class Sweep::Run {
       const std::size_t at = out.size();
       out.append(sizeof length, '\0');
       if (!matters(pass, store.summary(slot))) continue;
-      out.reserve(out.size() +
-                  question.size() / sizeof strip * most_packed_bytes(store.share().layout()));
+      const std::size_t room =
+          kStripsInAQuestion * (most_packed_bytes(store.share().layout()) + 16);
+      if (out.capacity() < room) {  // reserve() on the string itself could double it
+        std::string larger;
+        larger.reserve(room);
+        out = std::move(larger += out);
+      }
       store.pack(slot, pass.which, out);
       length = out.size() - at - sizeof length;
       std::memcpy(&out[at], &length, sizeof length);
@@ -161,7 +166,7 @@ class Sweep::Run {
         rest.remove_prefix(sizeof length + length);
       }
     });
-    batch.questions.clear();
+    for (Question& question : batch.questions) fetcher_->recycle(std::move(question.answer));
   }
 
   void compute(const Batch& batch) {
