@@ -19,6 +19,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # g++ 12 gives these falsely, for comparing vectors of bytes and for joining strings.
   add_compile_options(-Wno-stringop-overread -Wno-restrict)
 endif()
+# Keeps fmt::format in <fmt/core.h>, the quicker header, from fmt 12.2 on.
+add_compile_definitions(FMT_DEPRECATED_HEAVY_CORE)
 if(ANTIPODE_WERROR)
   add_compile_options(-Werror)
 endif()
