@@ -28,4 +28,8 @@ set_target_properties(antipode PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BIN
 
 # Time is spent in the folders left out here. The others build much sooner with less optimisation.
 file(GLOB_RECURSE cold_sources CONFIGURE_DEPENDS cli/*.cpp search/*.cpp store/*.cpp terminal/*.cpp)
+list(APPEND cold_sources
+     library/explore.cpp sparse/arcs.cpp sparse/checkpoint.cpp sparse/checkpoint_record.cpp
+     sparse/footprint.cpp sparse/pass.cpp sparse/samples.cpp sparse/sizes.cpp sparse/slab_store.cpp
+     sparse/sparse_engine.cpp sparse/workshop.cpp)
 set_property(SOURCE ${cold_sources} APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)

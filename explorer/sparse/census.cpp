@@ -41,6 +41,7 @@ Word common_bound(const Cluster& cluster, const std::vector<Drawn>& sorted, std:
 }  // namespace
 
 void Draw::offer(Drawn state) {
+  if (!is_open()) return;
   const std::lock_guard lock(mutex_);
   kept_.push_back(std::move(state));
   if (kept_.size() / 2 < wanted_) return;
@@ -75,27 +76,25 @@ std::vector<Drawn> Draw::winners(const Cluster& cluster) {
 
 std::uint64_t Census::observe(Control control, Records records) {
   const Word salt = mix(raw(control) + kSalt);
-  const auto offer_all = [&](Draw& draw, auto priority) {
-    Word bound = draw.bound();
-    for (std::size_t i = 0; i < records.count; ++i) {
-      const Word value = priority(mix(records.head(i) ^ salt));
-      if (value > bound) continue;
-      draw.offer({value, control, {records[i], records[i + 1]}});
-      bound = draw.bound();
-    }
+  const auto offer = [&](Draw& draw, Word priority, std::size_t i) {
+    draw.offer({priority, control, {records[i], records[i + 1]}});
+    return draw.bound();
   };
   Word sum = 0;
-  Word least = kLastHead;
+  Word bound = antipodes.bound();
   for (std::size_t i = 0; i < records.count; ++i) {
     const Word fingerprint = mix(records.head(i) ^ salt);
     sum += fingerprint;
-    least = std::min(least, fingerprint);
+    if (fingerprint <= bound) [[unlikely]] {
+      bound = offer(antipodes, fingerprint, i);
+    }
   }
-  if (antipodes.is_open() && least <= antipodes.bound()) {
-    offer_all(antipodes, [](Word fingerprint) { return fingerprint; });
-  }
-  if (samples.is_open()) {
-    offer_all(samples, [key = mix(seed_ + kSalt)](Word print) { return mix(print ^ key); });
+  if (!samples.is_open()) return sum;
+  const Word key = mix(seed_ + kSalt);
+  bound = samples.bound();
+  for (std::size_t i = 0; i < records.count; ++i) {
+    const Word priority = mix(mix(records.head(i) ^ salt) ^ key);
+    if (priority <= bound) bound = offer(samples, priority, i);
   }
   return sum;
 }

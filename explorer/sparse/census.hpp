@@ -24,7 +24,7 @@ struct Drawn {
 // Keeps the states with the smallest priorities. Threads may offer at once, and twice.
 class Draw {
  public:
-  explicit Draw(std::size_t wanted) : wanted_(wanted) {}
+  explicit Draw(std::size_t wanted) : wanted_(wanted), bound_(wanted > 0 ? kLastHead : 0) {}
 
   bool is_open() const { return wanted_ > 0; }
   Word bound() const { return bound_.load(std::memory_order_relaxed); }  // larger ones are dropped
@@ -36,7 +36,7 @@ class Draw {
   std::size_t wanted_;
   std::mutex mutex_;
   std::vector<Drawn> kept_;
-  std::atomic<Word> bound_ = kLastHead;
+  std::atomic<Word> bound_;
 };
 
 class Census {

@@ -1,6 +1,7 @@
 #include "sparse/expansion.hpp"
 
 #include <atomic>
+#include <bit>
 #include <numeric>
 #include <string>
 #include <utility>
@@ -65,7 +66,8 @@ class alignas(128) Expander final : public Sink {
   }
 
   void run_round(const std::vector<Piece>& pieces, std::atomic<std::size_t>& next_piece) {
-    const std::size_t step = shop_.sizes.slab_words() / 8 / space_.traits().successor_words + 1;
+    const std::size_t step =
+        std::bit_ceil(shop_.sizes.slab_words() / 4 / space_.traits().successor_words);
     for (made_words_ = 0; made_words_ < shop_.sizes.round_words;) {
       if (pending_.count == 0) {
         const std::size_t piece = next_piece++;

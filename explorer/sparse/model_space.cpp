@@ -5,7 +5,7 @@
 namespace antipode::sparse {
 namespace {
 
-using Chunk = std::array<Word, Packing::kChunkWords>;
+using ChunkRecords = std::array<Word, Packing::kLanes * Packing::kMaxWidth>;
 
 }  // namespace
 
@@ -17,11 +17,10 @@ ModelSpace::ModelSpace(const Model& model, Direction direction)
   traits_.widths.assign(model.controls(), packing_.width());
   traits_.undirected = model.undirected();
   traits_.alternating = model.alternating();
-  traits_.packing = "tokens-1";
+  traits_.packing = "digits-1";
   const bool forward = direction == Direction::kForward;
   for (const Permutation& permutation : model.permutations()) {
-    shuffles_.push_back(packing_.shuffle(forward ? permutation : inverse(permutation)));
-    is_identity_.push_back(std::is_sorted(permutation.begin(), permutation.end()));
+    permutations_.push_back(forward ? permutation : inverse(permutation));
   }
   for (std::uint32_t c = 0; c < model.controls(); ++c) {
     const Control from{c};
@@ -43,16 +42,19 @@ void ModelSpace::add_routes(Control from, std::vector<Move> moves) {
   std::vector<Route>& routes = routes_[raw(from)];
   for (const Move& move : moves) {
     if (routes.empty() || routes.back().to != move.to) routes.push_back({move.to});
-    routes.back().shuffles.push_back(move.permutation);
+    routes.back().permutations.push_back(move.permutation);
   }
   for (Route& route : routes) {
-    route.may_repeat = !model_.distinct_tokens() && (route.shuffles.size() > 1 || route.to == from);
+    route.may_repeat =
+        !model_.distinct_tokens() && (route.permutations.size() > 1 || route.to == from);
     if (!route.may_repeat) {
-      route.carries =
-          std::erase_if(route.shuffles, [&](std::uint32_t s) { return is_identity_[s]; }) > 0;
+      const auto is_identity = [&](std::uint32_t p) {
+        return std::is_sorted(permutations_[p].begin(), permutations_[p].end());
+      };
+      route.carries = std::erase_if(route.permutations, is_identity) > 0;
     }
     links_[raw(route.to)].push_back(
-        {from, static_cast<std::uint32_t>(route.shuffles.size()), route.carries});
+        {from, static_cast<std::uint32_t>(route.permutations.size()), route.carries});
   }
 }
 
@@ -60,45 +62,44 @@ void ModelSpace::pack(const State& state, Word* record) const {
   packing_.pack(state.tokens, record);
 }
 
-void ModelSpace::unpack(Control /*control*/, const Word* record, Sequence& appended) const {
-  packing_.unpack(record, appended);
+void ModelSpace::unpack(Records records, Sequence& appended) const {
+  packing_.unpack(records, appended);
 }
 
 void ModelSpace::expand(Control from, Records records, Sink& sink) const {
-  const std::size_t most = Packing::kChunkWords / records.width;
-  Chunk turned;
-  Chunk successors;
-  for (std::size_t first = 0; first < records.count; first += most) {
-    const Records chunk = records.slice(first, most);
-    packing_.open(chunk, turned.data());
+  Packing::Chunk chunk;
+  ChunkRecords successors;
+  for (std::size_t first = 0; first < records.count; first += Packing::kLanes) {
+    const Records part = records.slice(first, Packing::kLanes);
+    packing_.open(part, chunk);
     for (const Route& route : routes_[raw(from)]) {
       if (!sink.wants(route.to)) continue;
       if (route.may_repeat) {
-        follow_without_repeats(from, route, chunk, turned.data(), &sink, nullptr);
+        follow_without_repeats(from, route, part, chunk, &sink, nullptr);
         continue;
       }
-      for (const std::uint32_t shuffle : route.shuffles) {
-        packing_.apply(shuffles_[shuffle], turned.data(), chunk.count, successors.data());
-        sink.add(route.to, {successors.data(), chunk.count, chunk.width});
+      for (const std::uint32_t permutation : route.permutations) {
+        packing_.close(chunk, permutations_[permutation], successors.data());
+        sink.add(route.to, {successors.data(), part.count, part.width});
       }
     }
   }
 }
 
-void ModelSpace::follow_without_repeats(Control from, const Route& route, Records chunk,
-                                        const Word* turned, Sink* sink,
+void ModelSpace::follow_without_repeats(Control from, const Route& route, Records records,
+                                        const Packing::Chunk& chunk, Sink* sink,
                                         std::uint32_t* degrees) const {
-  const std::size_t width = chunk.width;
-  const std::size_t words = chunk.word_count();
+  const std::size_t width = records.width;
+  const std::size_t words = records.word_count();
   Buffer<Word> seen;  // a chunk for each move so far, after the states themselves
-  seen.reserve((route.shuffles.size() + 1) * words);
-  if (route.to == from) append(seen, chunk);
-  Chunk fresh;
-  for (const std::uint32_t shuffle : route.shuffles) {
+  seen.reserve((route.permutations.size() + 1) * words);
+  if (route.to == from) append(seen, records);
+  ChunkRecords fresh;
+  for (const std::uint32_t permutation : route.permutations) {
     Word* const successors = extend(seen, words);
-    packing_.apply(shuffles_[shuffle], turned, chunk.count, successors);
+    packing_.close(chunk, permutations_[permutation], successors);
     std::size_t count = 0;
-    for (std::size_t i = 0; i < chunk.count; ++i) {
+    for (std::size_t i = 0; i < records.count; ++i) {
       const Word* successor = successors + i * width;
       const Word* other = seen.data() + i * width;
       while (*other != *successor || !same_record(other, successor, width)) other += words;
@@ -112,21 +113,20 @@ void ModelSpace::follow_without_repeats(Control from, const Route& route, Record
 
 void ModelSpace::count_degrees(Control from, Records records,
                                std::vector<std::uint64_t>& counts) const {
-  const std::size_t most = Packing::kChunkWords / records.width;
-  Chunk turned;
-  for (std::size_t first = 0; first < records.count; first += most) {
-    const Records chunk = records.slice(first, most);
-    packing_.open(chunk, turned.data());
-    std::array<std::uint32_t, Packing::kChunkWords> degrees{};
+  Packing::Chunk chunk;
+  for (std::size_t first = 0; first < records.count; first += Packing::kLanes) {
+    const Records part = records.slice(first, Packing::kLanes);
+    packing_.open(part, chunk);
+    std::array<std::uint32_t, Packing::kLanes> degrees{};
     std::size_t certain = 0;
     for (const Route& route : routes_[raw(from)]) {
       if (route.may_repeat) {
-        follow_without_repeats(from, route, chunk, turned.data(), nullptr, degrees.data());
+        follow_without_repeats(from, route, part, chunk, nullptr, degrees.data());
       } else {
-        certain += route.shuffles.size() + (route.carries ? 1 : 0);
+        certain += route.permutations.size() + (route.carries ? 1 : 0);
       }
     }
-    for (std::size_t i = 0; i < chunk.count; ++i) {
+    for (std::size_t i = 0; i < part.count; ++i) {
       const std::size_t total = certain + degrees[i];
       if (total >= counts.size()) counts.resize(total + 1);
       ++counts[total];
@@ -138,7 +138,7 @@ std::optional<std::size_t> ModelSpace::degree(Control from) const {
   std::size_t total = 0;
   for (const Route& route : routes_[raw(from)]) {
     if (route.may_repeat) return std::nullopt;
-    total += route.shuffles.size() + (route.carries ? 1 : 0);
+    total += route.permutations.size() + (route.carries ? 1 : 0);
   }
   return total;
 }

@@ -20,7 +20,7 @@ class ModelSpace final : public Space {
 
   const std::vector<State>& starts() const override { return model_.starts(); }
   void pack(const State& state, Word* record) const override;
-  void unpack(Control control, const Word* record, Sequence& appended) const override;
+  void unpack(Records records, Sequence& appended) const override;
   std::span<const Link> links(Control to) const override { return links_[raw(to)]; }
   void expand(Control from, Records records, Sink& sink) const override;
   void count_degrees(Control from, Records records,
@@ -33,20 +33,20 @@ class ModelSpace final : public Space {
   // The moves from one control value to another, as Link has them.
   struct Route {
     Control to{};
-    std::vector<std::uint32_t> shuffles;
+    std::vector<std::uint32_t> permutations;
     bool carries = false;
     bool may_repeat = false;  // two moves may agree on a state, or one may leave it unchanged
   };
 
   void add_routes(Control from, std::vector<Move> moves);
   // Gives the sink the route's successors of a chunk, and counts them in `degrees` if it is set.
-  void follow_without_repeats(Control from, const Route& route, Records chunk, const Word* turned,
-                              Sink* sink, std::uint32_t* degrees) const;
+  void follow_without_repeats(Control from, const Route& route, Records records,
+                              const Packing::Chunk& chunk, Sink* sink,
+                              std::uint32_t* degrees) const;
 
   const Model& model_;
   Packing packing_;
-  std::vector<Packing::Shuffle> shuffles_;  // as Model::permutations
-  std::vector<bool> is_identity_;
+  std::vector<Permutation> permutations_;   // the model's, or their inverses
   std::vector<std::vector<Route>> routes_;  // by the control value that they leave
   std::vector<std::vector<Link>> links_;
 };

@@ -1,14 +1,18 @@
-// Sequences of tokens as records, and permutations of them.
+// Sequences of tokens as records.
 //
-// Encoding: each token takes the fewest bits that hold every kind. Tokens fill each word from the
-// top, and none straddles two words. The first word is then scrambled.
+// Encoding: each place gives a digit. With distinct tokens it is the number of smaller tokens after
+// it (the Lehmer code), which needs fewer bits than the token and is mostly small near the start of
+// a search. With repeated tokens it is the token. Digits go from the last place to the first, each
+// in the fewest bits that can hold it. They fill each word from the top, and none straddles two
+// words. The first word is then scrambled.
 //
-// Method: all tokens that a permutation sends the same way, from one word to another, move with one
-// mask and one shift. Records are worked on a chunk at a time, turned so that word w of all of
-// them is one array, which lets the compiler vectorise every loop at any width.
+// Method: a chunk of records is turned so that one place of them all is one array of bytes. A
+// permutation then only chooses among the arrays, and the compiler vectorises every loop.
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 #include "puzzle/model.hpp"
@@ -19,42 +23,46 @@ namespace antipode::sparse {
 
 class Packing {
  public:
-  static constexpr std::size_t kChunkWords = 1024;
+  static constexpr std::size_t kLanes = 128;  // records in a chunk
+  static constexpr std::size_t kMaxWidth = (kMaxTokens + 7) / 8;
 
-  struct Step {
-    std::size_t from = 0;
-    std::size_t to = 0;
-    int left = 0;   // a shift to the right is negative
-    Word mask = 0;  // before the shift
+  using Lanes = std::array<Token, kLanes>;
+  struct alignas(64) Chunk {
+    std::array<Lanes, kMaxTokens> places;
+    std::size_t count;
   };
-  using Shuffle = std::vector<Step>;
 
   Packing(std::size_t length, std::size_t token_kinds);
 
-  std::size_t width() const { return width_; }
-  unsigned bits() const { return static_cast<unsigned>(length_) * token_bits_; }
+  std::size_t width() const { return words_.size(); }
+  unsigned head_bits() const { return scrambler_.bits(); }
+
+  // Takes at most kLanes records.
+  void open(Records records, Chunk& chunk) const;
+  // Writes the records of the chunk's sequences, each permuted.
+  void close(const Chunk& chunk, const Permutation& permutation, Word* records) const;
 
   void pack(const Sequence& tokens, Word* record) const;
-  void unpack(const Word* record, Sequence& appended) const;
-
-  Shuffle shuffle(const Permutation& permutation) const;
-  // Unscrambles and turns at most kChunkWords words.
-  void open(Records chunk, Word* turned) const;
-  // Writes `count` finished records.
-  void apply(const Shuffle& shuffle, const Word* turned, std::size_t count, Word* records) const;
+  void unpack(Records records, Sequence& appended) const;
 
  private:
-  std::size_t word(std::size_t place) const { return place / per_word_; }
-  int shift(std::size_t place) const {
-    return static_cast<int>(kWordBits - token_bits_ * (place % per_word_ + 1));
-  }
-  Word token_mask() const { return (Word{1} << token_bits_) - 1; }
+  struct Digit {
+    std::size_t place = 0;
+    std::uint16_t radix = 1;   // a power of two
+    std::uint16_t to_top = 0;  // the factor that takes the digit to the top of its group's lane
+  };
+  // Neighbouring digits of at most 16 bits together. Narrow lanes are many to a vector, so digits
+  // are gathered in these before they are widened to words.
+  struct Group {
+    std::vector<Digit> digits;
+    unsigned shift = 0;
+  };
+  using WordLayout = std::vector<Group>;
 
   std::size_t length_;
-  unsigned token_bits_;
-  std::size_t per_word_;
-  std::size_t width_;
-  Scrambler scrambler_;
+  bool distinct_;
+  std::vector<WordLayout> words_;
+  Scrambler scrambler_{0};
 };
 
 }  // namespace antipode::sparse

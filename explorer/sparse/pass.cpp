@@ -4,13 +4,6 @@
 #include <cmath>
 
 namespace antipode::sparse {
-namespace {
-
-// Expanding a layer this many times costs about as much as sending its successors through a disk.
-// It also leaves places in a long level from which to resume.
-constexpr double kPassesWorthADisk = 4;
-
-}  // namespace
 
 std::vector<Demand> demand_from_links(const Space& space, std::span<const double> sizes,
                                       int ranks) {
@@ -42,7 +35,9 @@ Pass plan_pass(const Space& space, const Sizes& sizes, std::span<const Demand> d
   // With known moves a pass expands only what leads into it, so passes are cheap and kept small.
   const bool known = space.traits().moves_known;
   const auto cell_bytes = static_cast<double>(sizes.cell_words * sizeof(Word));
-  const auto large_cell_bytes = static_cast<double>(sizes.most_cell_words * sizeof(Word)) / 3;
+  constexpr std::size_t kMostSiftings = 4;  // of one cell; each reads its whole bucket
+  const auto large_cell_bytes =
+      static_cast<double>(kMostSiftings * sizes.most_cell_words * sizeof(Word));
   Pass pass;
   pass.end = from;
   while (raw(pass.end.control) < demand.size()) {

@@ -54,6 +54,10 @@ struct Pass {
   const Target& target_of(std::size_t cell) const;
 };
 
+// Expanding a layer this many times costs about as much as sending its successors through a disk.
+// It also leaves places in a long level from which to resume.
+constexpr double kPassesWorthADisk = 4;
+
 // `room` is the memory for the buckets. With a disk a pass may be larger. A pass without targets
 // means that the level is done.
 Pass plan_pass(const Space& space, const Sizes& sizes, std::span<const Demand> demand, Cursor from,

@@ -37,7 +37,7 @@ void answer(std::vector<Question>& questions, const StoredLayer& layer, Worker& 
 
 State to_state(const Space& space, const Drawn& drawn) {
   State state{drawn.control};
-  space.unpack(drawn.control, drawn.record.data(), state.tokens);
+  space.unpack({drawn.record.data(), 1, drawn.record.size()}, state.tokens);
   return state;
 }
 

@@ -5,6 +5,8 @@
 // checksums depend on these constants.
 #pragma once
 
+#include <bit>
+
 #include "sparse/records.hpp"
 
 namespace antipode::sparse {
@@ -18,8 +20,10 @@ constexpr Word reciprocal(Word odd) {
 
 class Scrambler {
  public:
-  explicit Scrambler(unsigned bits)
+  constexpr explicit Scrambler(unsigned bits)
       : mask_(bits == 0 ? 0 : kLastHead << (kWordBits - bits)), half_((bits + 1) / 2) {}
+
+  unsigned bits() const { return std::popcount(mask_); }
 
   // The hash of the other words starts at 0 and takes them in order.
   static Word absorb(Word hash, Word word) {

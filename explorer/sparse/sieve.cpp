@@ -23,7 +23,7 @@ inline bool Sieve::Index::marked(Word head) const {
   return (groups[bit / kGroupBits].bits >> bit % kGroupBits & 1) != 0;
 }
 
-inline std::size_t Sieve::Index::slot(Word head) const {
+inline std::uint32_t Sieve::Index::slot(Word head) const {
   const Word bit = (head - origin) >> shift;
   const Group group = groups[bit / kGroupBits];
   return group.before + std::popcount(group.bits & ((1U << bit % kGroupBits) - 1));
@@ -47,29 +47,35 @@ void Sieve::fill(Records candidates, HeadRange range) {
     }
     slots_ = total;
   });
-  if (records_.size() < slots_ * width_) records_.resize(slots_ * width_);
-  counts_.assign(slots_, 0);
+  place(candidates);
+  sort_displaced();
+}
 
+// In three loops, so that no address to be written waits for a load that may miss the cache.
+void Sieve::place(Records candidates) {
+  homes_.resize(candidates.count);
+  records_.resize(slots_ * width_);
+  counts_.assign(slots_, 0);
   strays_.clear();
   run_kernel(width_, [&](auto width) {
     const Index index = index_;
+    const std::size_t count = candidates.count;
+    const Word* const words = candidates.words;
+    std::uint32_t* const homes = homes_.data();
     Word* const records = records_.data();
     std::uint32_t* const counts = counts_.data();
-    const Word* const end = candidates[candidates.count];
-    for (const Word* record = candidates.words; record != end; record += width) {
-      const std::size_t slot = index.slot(*record);
-      const std::uint32_t count = counts[slot];
-      // A product, so that there is no branch on whether the slot is taken.
-      const std::uint32_t differs = same_record(records + slot * width, record, width) ? 0 : 1;
-      if (count * differs != 0) [[unlikely]] {
-        strays_.push_back(record);
-        continue;
+    for (std::size_t i = 0; i < count; ++i) homes[i] = index.slot(words[i * width]);
+    for (std::size_t i = 0; i < count; ++i) {
+      copy_record(words + i * width, records + homes[i] * width, width);
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+      if (same_record(words + i * width, records + homes[i] * width, width)) [[likely]] {
+        ++counts[homes[i]];
+      } else {
+        strays_.push_back(words + i * width);
       }
-      copy_record(record, records + slot * width, width);
-      counts[slot] = count + 1;
     }
   });
-  sort_displaced();
 }
 
 void Sieve::sort_displaced() {

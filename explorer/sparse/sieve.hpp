@@ -41,9 +41,10 @@ class Sieve {
 
     void mark(Word head) const;
     bool marked(Word head) const;
-    std::size_t slot(Word head) const;
+    std::uint32_t slot(Word head) const;
   };
 
+  void place(Records candidates);
   void sort_displaced();
   std::uint32_t strike_displaced(const Word* record);
 
@@ -51,7 +52,8 @@ class Sieve {
   Index index_;
   Buffer<Group> groups_;
   std::size_t slots_ = 0;
-  std::vector<Word> records_;     // by slot
+  Buffer<std::uint32_t> homes_;   // each candidate's slot
+  Buffer<Word> records_;          // by slot
   Buffer<std::uint32_t> counts_;  // by slot; 0 once struck out
   std::vector<const Word*> strays_;
   Buffer<Word> displaced_;  // the strays, sorted and each once

@@ -25,14 +25,21 @@ double SlabStore::free_bytes() const {
 }
 
 void SlabStore::set_aside(double bytes) {
-  const std::lock_guard lock(mutex_);
   capacity_ = static_cast<std::size_t>(std::max(0.0, budget_bytes_ - bytes)) / slab_bytes_;
   while (!idle_.empty() && resident_ + idle_.size() > capacity_) idle_.pop_back();
+  while (!spillable_.empty() && resident_for_layers_ > layer_capacity()) {
+    spill(*spillable_.extract(spillable_.begin()).value());
+  }
+}
+
+std::size_t SlabStore::layer_capacity() const {
+  return static_cast<std::size_t>(kLayerShare * static_cast<double>(capacity_));
 }
 
 SlabRef SlabStore::try_take(Use use) {
   const std::lock_guard lock(mutex_);
   if (resident_ >= capacity_) return nullptr;
+  if (use == Use::kLayer && can_spill() && resident_for_layers_ >= layer_capacity()) return nullptr;
   if (idle_.empty()) idle_.emplace_back(slab_bytes_);
   SlabRef slab = std::make_shared<Slab>(*this, use, std::move(idle_.back()));
   idle_.pop_back();
@@ -64,15 +71,15 @@ SlabRef SlabStore::spill(Slab& slab) {
 }
 
 SlabRef SlabStore::continue_layer(Slab& full) {
-  const auto within_half = [&] {
-    const std::lock_guard lock(mutex_);
-    return resident_for_layers_ < capacity_ / 2;
-  };
-  if (!can_spill() || within_half()) {
-    if (SlabRef slab = try_take(Use::kLayer)) return slab;
+  SlabRef next = try_take(Use::kLayer);
+  if (!can_spill()) {
+    if (!next) throw StoreFull();
+    return next;
   }
-  if (!can_spill()) throw StoreFull();
-  return spill(full);
+  if (!next) return spill(full);
+  const std::lock_guard lock(mutex_);
+  spillable_.insert(&full);
+  return next;
 }
 
 DiskCosts SlabStore::take_costs() {
@@ -95,6 +102,7 @@ void SlabStore::give_back(Slab& slab) {
     std::push_heap(free_slots_.begin(), free_slots_.end(), std::greater<>());
     return;
   }
+  spillable_.erase(&slab);
   --resident_;
   if (slab.use_ == Use::kLayer) --resident_for_layers_;
   if (resident_ + idle_.size() < capacity_) idle_.push_back(std::move(slab.memory_));

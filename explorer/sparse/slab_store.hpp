@@ -5,13 +5,13 @@
 // write, to a free slot of one file.
 #pragma once
 
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <exception>
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <shared_mutex>
 #include <vector>
 
@@ -37,6 +37,7 @@ struct DiskCosts {
 class SlabStore {
  public:
   enum class Use : std::uint8_t { kLayer, kBucket };
+  static constexpr double kLayerShare = 0.625;  // of the memory, when there is a disk
 
   // Without a scratch directory nothing goes to disk.
   SlabStore(std::size_t slab_bytes, double budget_bytes, const Path& scratch);
@@ -47,13 +48,14 @@ class SlabStore {
   std::size_t slab_bytes() const { return slab_bytes_; }
   bool can_spill() const { return !path_.empty(); }
   double free_bytes() const;
-  // Shrinks the budget by what is held elsewhere, in place of the amount given before.
+  // Shrinks the budget by what is held elsewhere, in place of the amount given before, and
+  // spills layers to keep to it. Only while no other thread uses the store.
   void set_aside(double bytes);
 
   SlabRef try_take(Use use);  // null if the budget is used up
   // Moves a slab to disk, and returns a new one that has its memory.
   SlabRef spill(Slab& slab);
-  // A slab to go on with when one of a layer is full. With a disk, layers keep to half the memory.
+  // A slab to go on with when one of a layer is full.
   SlabRef continue_layer(Slab& full);
 
   DiskCosts take_costs();
@@ -61,6 +63,7 @@ class SlabStore {
  private:
   friend class Slab;
 
+  std::size_t layer_capacity() const;
   void read(std::uint64_t slot, std::size_t offset, void* data, std::size_t bytes);
   void give_back(Slab& slab);
 
@@ -72,6 +75,7 @@ class SlabStore {
   std::size_t resident_ = 0;
   std::size_t resident_for_layers_ = 0;
   std::vector<Pages> idle_;
+  std::set<Slab*> spillable_;  // full slabs of layers that are still in memory
   std::optional<File> file_;
   std::uint64_t slots_ = 0;
   std::vector<std::uint64_t> free_slots_;  // a heap, so that writes go up the file
@@ -86,7 +90,7 @@ class Slab {
   Slab& operator=(const Slab&) = delete;
   ~Slab() { store_.give_back(*this); }
 
-  // For the one thread that fills the slab, which is also the only one that may spill it.
+  // For the one thread that fills the slab.
   template <class T>
   T* data() const {
     return memory_.as<T>();

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -51,7 +52,7 @@ class Space {
 
   virtual const std::vector<State>& starts() const = 0;
   virtual void pack(const State& state, Word* record) const = 0;
-  virtual void unpack(Control control, const Word* record, Sequence& appended) const = 0;
+  virtual void unpack(Records records, Sequence& appended) const = 0;
 
   virtual std::span<const Link> links(Control to) const = 0;
   // Gives each record's successors, each once and never the state itself. Threads call it at once.

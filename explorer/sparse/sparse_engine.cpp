@@ -260,7 +260,10 @@ void SparseEngine::make_newest(Tally tally, const Layer& layer) {
 void SparseEngine::account_for_indexes() {
   double bytes = 0;
   for (const auto& [depth, layer] : state_.layers) bytes += layer.index_bytes();
-  shop_.store.set_aside(bytes);
+  shop_.together([&] {
+    shop_.store.set_aside(bytes);
+    return Status::kDone;
+  });
 }
 
 void SparseEngine::run_out_of_memory(Depth depth) const {
@@ -292,7 +295,7 @@ void SparseEngine::read_piece(std::size_t piece, StateBatch& batch) const {
   const Records records = BlockReader().read_all(blocks, space_->width(control), words);
   batch.controls.assign(records.count, control);
   batch.tokens.clear();
-  for (std::size_t i = 0; i < records.count; ++i) space_->unpack(control, records[i], batch.tokens);
+  space_->unpack(records, batch.tokens);
 }
 
 }  // namespace

@@ -59,6 +59,18 @@ std::uint64_t StoredLayer::count() const {
   return total;
 }
 
+std::size_t StoredLayer::estimate_count(Control control, HeadRange range) const {
+  std::size_t total = 0;
+  for (const Block& block : blocks(control, range)) {
+    const auto [first, last] = block.heads;
+    const auto inside =
+        static_cast<double>(std::min(last, range.last) - std::max(first, range.first));
+    const double share = (inside + 1) / (static_cast<double>(last - first) + 1);
+    total += static_cast<std::size_t>(share * block.count) + 1;
+  }
+  return total;
+}
+
 double StoredLayer::index_bytes() const {
   constexpr std::size_t kBytesPerRun = 96;
   std::size_t bytes = 0;

@@ -46,6 +46,8 @@ class StoredLayer {
   std::vector<Piece> pieces(const Space& space, std::size_t most_words) const;
 
   std::uint64_t count() const;
+  // Without decoding. It is 0 only if there are none in the range.
+  std::size_t estimate_count(Control control, HeadRange range) const;
   double index_bytes() const;
 
  private:

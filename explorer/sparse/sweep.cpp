@@ -83,9 +83,7 @@ Receipt sift_cell(const Workshop& shop, const Sweep& sweep, const Pass& pass,
   for (const Link& link : sweep.space.links(target.control)) {
     if (!link.carries) continue;
     carried.push_back(link.from);
-    for (const Block& block : sweep.source.blocks(link.from, whole)) {
-      words += block.count * target.width;
-    }
+    words += sweep.source.estimate_count(link.from, whole) * target.width;
   }
 
   Receipt received;
@@ -169,7 +167,7 @@ Status run_sweep(Workshop& shop, const Sweep& sweep, const LevelHooks& hooks) {
   const std::vector<Demand> demand = expected_demand(shop, sweep);
   const Cursor end{Control{static_cast<std::uint32_t>(demand.size())}};
   const double total = demand_before(demand, end) + 1;
-  const bool has_disk = shop.store.can_spill();
+  const bool has_disk = !shop.cluster.any(!shop.store.can_spill());
   Cursor cursor = sweep.from;
   double done = demand_before(demand, cursor);
   while (cursor != end) {

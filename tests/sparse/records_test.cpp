@@ -1,0 +1,106 @@
+#include <gtest/gtest.h>
+
+#include <map>
+#include <random>
+
+#include "sparse/block_codec.hpp"
+#include "sparse/partition.hpp"
+#include "sparse/sieve.hpp"
+
+namespace antipode::sparse {
+namespace {
+
+using Record = std::vector<Word>;
+
+// Each word varies in some random bits, from none to all, so that heads often tie or crowd.
+std::vector<Record> random_records(std::mt19937_64& random, std::size_t width) {
+  Record masks(width, kLastHead);
+  for (Word& mask : masks) {
+    for (Word thinnings = random() % 7; thinnings > 0; --thinnings) mask &= random();
+  }
+  std::vector<Record> records(1 + random() % 300, masks);
+  for (Record& record : records) {
+    for (Word& word : record) word &= random();
+  }
+  return records;
+}
+
+Buffer<Word> joined(const std::vector<Record>& records) {
+  Buffer<Word> words;
+  for (const Record& record : records) append(words, {record.data(), 1, record.size()});
+  return words;
+}
+
+TEST(BlockCodec, GivesBackAnyRecordsWithinItsBound) {
+  std::mt19937_64 random(1);
+  for (std::size_t trial = 0; trial < 600; ++trial) {
+    const std::size_t width = 1 + trial % 4;
+    std::vector<Record> records = random_records(random, width);
+    std::sort(records.begin(), records.end());
+    const Buffer<Word> words = joined(records);
+    const std::size_t bound = block_bytes_at_most(records.size(), width);
+    std::vector<char> block(bound + 1, 'x');
+    const std::size_t bytes = encode_block(as_records(words, width), block.data());
+    EXPECT_EQ(block.back(), 'x');
+    EXPECT_TRUE(is_block(block.data(), bytes, width));
+    EXPECT_FALSE(is_block(block.data(), random() % bytes, width));
+    Buffer<Word> decoded;
+    decode_block(block.data(), width, decoded);
+    ASSERT_EQ(decoded, words);
+  }
+}
+
+TEST(Sieve, AgreesWithAMap) {
+  std::mt19937_64 random(2);
+  Sieve sieve;
+  for (std::size_t trial = 0; trial < 600; ++trial) {
+    const std::size_t width = 1 + trial % 3;
+    const std::vector<Record> pool = random_records(random, width);
+    std::vector<Record> candidates;
+    std::vector<Record> seen;
+    std::map<Record, std::uint64_t> expected;
+    for (const Record& record : pool) {
+      ++expected[candidates.emplace_back(pool[random() % pool.size()])];
+      if (random() % 3 == 0) seen.push_back(record);
+    }
+    Sieve::Hits expected_hits;
+    for (const Record& record : seen) {
+      expected_hits.candidates += expected[record];
+      expected_hits.states += expected[record] > 0 ? 1 : 0;
+      expected.erase(record);
+    }
+    std::vector<Record> survivors;
+    survivors.reserve(expected.size());
+    for (const auto& [record, count] : expected) survivors.push_back(record);
+
+    const auto [least, most] = std::minmax_element(pool.begin(), pool.end());
+    const Buffer<Word> words = joined(candidates);
+    sieve.fill(as_records(words, width), {least->front(), most->front()});
+    const Sieve::Hits hits = sieve.strike(as_records(joined(seen), width));
+    EXPECT_EQ(hits.candidates, expected_hits.candidates);
+    EXPECT_EQ(hits.states, expected_hits.states);
+    Buffer<Word> found;
+    append(found, sieve.survivors());
+    ASSERT_EQ(found, joined(survivors));
+  }
+}
+
+TEST(Partition, RangesHoldExactlyTheirHeads) {
+  for (const int ranks : {1, 2, 3, 7, 1000, 16384}) {
+    const Partition partition(ranks);
+    EXPECT_EQ(partition.heads(Rank{0}).first, 0);
+    EXPECT_EQ(partition.heads(Rank{ranks - 1}).last, kLastHead);
+    for (const int rank : {0, ranks / 2, ranks - 1}) {
+      const HeadRange range = partition.heads(Rank{rank}, 5, 1234567);
+      EXPECT_EQ(partition.owner(range.first), rank);
+      EXPECT_EQ(partition.owner(range.last), rank);
+      EXPECT_EQ(partition.offset(range.first - 1), 4);
+      EXPECT_EQ(partition.offset(range.first), 5);
+      EXPECT_EQ(partition.offset(range.last), 1234566);
+      EXPECT_EQ(partition.offset(range.last + 1), 1234567);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace antipode::sparse
