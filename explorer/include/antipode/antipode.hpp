@@ -1,0 +1,96 @@
+// Breadth-first search of a state space that is defined in C++, on all cores and MPI ranks.
+//
+//   auto found = antipode::explore(std::vector<State>{start}, successors, {.name = "my-puzzle"});
+//
+// Everything in this header and error.hpp is public, but for namespace antipode::detail.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "antipode/detail/state_archive.hpp"
+#include "antipode/error.hpp"
+
+namespace antipode {
+
+// The most that one state may take when it is serialized.
+constexpr std::size_t kMaxStateBytes = 4096;
+
+// The same on every rank, but for `scratch`. New members will be added at the end.
+struct ExploreOptions {
+  // Names the result file, and tells one search's checkpoint from another's. Put in it whatever
+  // changes the moves.
+  std::string name = "custom";
+  // Every move can be undone by a move. The search then keeps two layers instead of all.
+  bool undirected = false;
+  std::optional<std::uint32_t> max_depth{};
+  std::optional<int> threads{};              // by default, the rank's share of the cores
+  std::optional<std::uint64_t> memory{};     // in bytes, for each rank
+  std::filesystem::path scratch{};           // a directory for what does not fit in memory
+  std::filesystem::path checkpoint{};        // a directory that all ranks see
+  std::optional<double> checkpoint_every{};  // seconds
+  std::optional<double> time_limit{};        // seconds from the start of the process
+  std::filesystem::path output{};            // by default, a free name made from `name`
+  bool force = false;                        // `output` may be replaced
+  bool quiet = false;                        // print neither progress nor the summary
+};
+
+// The same on every rank, but for `rank`.
+template <class State>
+struct Exploration {
+  std::vector<std::uint64_t> layer_sizes;  // by distance from the nearest start
+  bool complete = false;                   // if not, the search ended at max_depth
+  std::vector<State> antipodes;            // up to 1,000 states of the last layer
+  std::filesystem::path file;              // the result file
+  int rank = 0;
+};
+
+namespace detail {
+
+// Calls its second argument with the bytes of each successor of its first.
+using Expand = std::function<void(std::string_view, const std::function<void(std::string_view)>&)>;
+
+Exploration<std::string> explore(const std::vector<std::string>& starts, const Expand& expand,
+                                 const ExploreOptions& options);
+
+}  // namespace detail
+
+// Finds the distance of every state that can be reached from the starts, and writes a result file.
+// All ranks call it together, from their main thread. Failures are an Error on every rank.
+//
+// State has a default constructor, and Boost.Serialization can save and load it. States are the
+// same if they are saved the same. successors(state) returns any range of states; several threads
+// call it at once, and it may be called more than once for one state.
+template <class State, class Successors>
+Exploration<State> explore(const std::vector<State>& starts, const Successors& successors,
+                           const ExploreOptions& options = {}) {
+  std::vector<std::string> saved(starts.size());
+  for (std::size_t i = 0; i < starts.size(); ++i) detail::save_state<State>(starts[i], saved[i]);
+
+  const auto expand = [&](std::string_view bytes, const auto& emit) {
+    const auto state = detail::load_state<State>(bytes);
+    std::string next_bytes;
+    for (const auto& next : successors(state)) {
+      detail::save_state<State>(next, next_bytes);
+      emit(next_bytes);
+    }
+  };
+  const Exploration<std::string> found = detail::explore(saved, expand, options);
+
+  Exploration<State> result{found.layer_sizes, found.complete, {}, found.file, found.rank};
+  for (const std::string& bytes : found.antipodes) {
+    result.antipodes.push_back(detail::load_state<State>(bytes));
+  }
+  return result;
+}
+
+// Runs the body of a main() and returns its exit code. An exception is printed once, however many
+// ranks there are, and leaves none of them waiting.
+int run_main(const std::function<void()>& body);
+
+}  // namespace antipode

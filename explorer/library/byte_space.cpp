@@ -1,0 +1,118 @@
+#include "library/byte_space.hpp"
+
+#include <bit>
+#include <cstring>
+
+#include "base/error.hpp"
+#include "base/hash.hpp"
+#include "sparse/scrambler.hpp"
+
+namespace antipode {
+namespace {
+
+using sparse::Buffer;
+using sparse::Records;
+using sparse::Word;
+
+constexpr std::size_t kMaxWidth = kMaxStateBytes / sizeof(Word);
+constexpr sparse::Scrambler kScrambler(sparse::kWordBits);
+
+void write_record(const void* bytes, std::size_t size, std::size_t width, Word* record) {
+  std::fill_n(record, width, 0);
+  if (size > 0) std::memcpy(record, bytes, size);
+  kScrambler.scramble(record, width);
+}
+
+void read_record(const Word* record, std::size_t width, void* bytes) {
+  const Word first = kScrambler.first_word(record, width);
+  std::memcpy(bytes, record, width * sizeof(Word));
+  std::memcpy(bytes, &first, sizeof first);
+}
+
+// Whether the last record is the same as one before it, from word `first` on.
+bool repeats(const Buffer<Word>& records, std::size_t first, std::size_t width) {
+  const Word* last = records.data() + records.size() - width;
+  for (const Word* other = records.data() + first; other != last; other += width) {
+    if (*other == *last && sparse::same_record(other, last, width)) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+ByteSpace::ByteSpace(const std::vector<std::string>& starts, detail::Expand expand, bool undirected)
+    : expand_(std::move(expand)) {
+  // 1, 2, 3, 4, 6, 8, 12, ...
+  for (std::size_t width = 1; width <= kMaxWidth; width += (std::bit_floor(width) + 1) / 2) {
+    links_.push_back({Control{static_cast<std::uint32_t>(traits_.widths.size())}});
+    traits_.widths.push_back(width);
+  }
+  traits_.undirected = undirected;
+  traits_.moves_known = false;
+  traits_.successor_words = 4 * kMaxWidth;
+  traits_.packing = "bytes-1";
+
+  std::vector<std::string> sorted = starts;
+  std::sort(sorted.begin(), sorted.end());
+  sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
+  for (const std::string& bytes : sorted) {
+    starts_.push_back({control_for(bytes.size()), {bytes.begin(), bytes.end()}});
+  }
+}
+
+std::uint64_t ByteSpace::starts_checksum() const {
+  std::uint64_t hash = 0;
+  for (const State& start : starts_)
+    hash = checksum(start.tokens.data(), start.tokens.size(), hash);
+  return hash;
+}
+
+Control ByteSpace::control_for(std::size_t bytes) const {
+  if (bytes > kMaxStateBytes) {
+    throw bad_input("a state takes {} bytes when serialized, and the limit is {}", bytes,
+                    kMaxStateBytes);
+  }
+  std::uint32_t control = 0;
+  while (traits_.widths[control] * sizeof(Word) < bytes) ++control;
+  return Control{control};
+}
+
+void ByteSpace::pack(const State& state, Word* record) const {
+  write_record(state.tokens.data(), state.tokens.size(), width(state.control), record);
+}
+
+void ByteSpace::unpack(Records records, Sequence& appended) const {
+  const std::size_t bytes = records.width * sizeof(Word);
+  for (std::size_t i = 0; i < records.count; ++i) {
+    appended.resize(appended.size() + bytes);
+    read_record(records[i], records.width, &appended[appended.size() - bytes]);
+  }
+}
+
+void ByteSpace::expand(Control from, Records records, sparse::Sink& sink) const {
+  std::vector<Buffer<Word>> made(controls());
+  std::vector<std::size_t> firsts(controls());  // where the present state's successors begin
+  const Word* source = nullptr;
+  const std::function<void(std::string_view)> emit = [&](std::string_view bytes) {
+    const Control to = control_for(bytes.size());
+    Buffer<Word>& successors = made[raw(to)];
+    Word* const record = sparse::extend(successors, width(to));
+    write_record(bytes.data(), bytes.size(), width(to), record);
+    if ((to == from && sparse::same_record(record, source, records.width)) ||
+        repeats(successors, firsts[raw(to)], width(to))) {
+      successors.resize(successors.size() - width(to));
+    }
+  };
+  std::string bytes(records.width * sizeof(Word), '\0');
+  for (std::size_t i = 0; i < records.count; ++i) {
+    source = records[i];
+    read_record(source, records.width, bytes.data());
+    expand_(bytes, emit);
+    for (std::size_t c = 0; c < made.size(); ++c) firsts[c] = made[c].size();
+  }
+  for (std::uint32_t c = 0; c < made.size(); ++c) {
+    if (!made[c].empty()) sink.add(Control{c}, sparse::as_records(made[c], traits_.widths[c]));
+  }
+}
+
+}  // namespace antipode

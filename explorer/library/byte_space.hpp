@@ -1,0 +1,38 @@
+// A space of serialized states, for the sparse engine.
+//
+// Encoding: a state's bytes are padded with zeros to the next of a few widths, and its control
+// value says which. An archive knows where it ends, so the padding never makes two states alike.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "antipode/antipode.hpp"
+#include "sparse/space.hpp"
+
+namespace antipode {
+
+class ByteSpace final : public sparse::Space {
+ public:
+  // Throws an Error if a start is too large.
+  ByteSpace(const std::vector<std::string>& starts, detail::Expand expand, bool undirected);
+
+  // Of the set of starts.
+  std::uint64_t starts_checksum() const;
+
+  const std::vector<State>& starts() const override { return starts_; }
+  void pack(const State& state, sparse::Word* record) const override;
+  void unpack(sparse::Records records, Sequence& appended) const override;
+  std::span<const sparse::Link> links(Control) const override { return links_; }
+  void expand(Control from, sparse::Records records, sparse::Sink& sink) const override;
+
+ private:
+  Control control_for(std::size_t bytes) const;
+
+  std::vector<State> starts_;  // sorted and each once; the tokens are the bytes
+  detail::Expand expand_;
+  std::vector<sparse::Link> links_;
+};
+
+}  // namespace antipode
