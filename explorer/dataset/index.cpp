@@ -2,8 +2,57 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 
 namespace antipode {
+namespace {
+
+// More than 16 distinct tokens have too many arrangements to be ranked.
+constexpr std::size_t kLanes = 16;
+
+// Ranks 16 arrangements of distinct tokens at once, reading 16 bytes from the start of each. A rank
+// is a number whose i-th digit, in base length - i, counts the smaller tokens after the i-th. The
+// inner loops run across the arrangements, so that compilers make vector code of them.
+void rank_distinct(const Token* tokens, std::size_t length, std::uint64_t* ranks) {
+  using Square = std::array<std::int8_t, kLanes * kLanes>;
+  Square square;
+  for (std::size_t lane = 0; lane < kLanes; ++lane) {
+    std::memcpy(&square[lane * kLanes], tokens + lane * length, kLanes);
+  }
+  const auto riffled = [](const Square& in) {
+    Square out;
+    for (std::size_t i = 0; i < in.size() / 2; ++i) {
+      out[2 * i] = in[i];
+      out[2 * i + 1] = in[i + in.size() / 2];
+    }
+    return out;
+  };
+  const Square by_place = riffled(riffled(riffled(riffled(square))));  // its transpose
+
+  std::fill_n(ranks, kLanes, 0);
+  for (std::size_t place = 0; place + 1 < length;) {
+    std::array<std::uint16_t, kLanes> part{};  // as many digits as fit
+    std::uint32_t part_base = 1;
+    for (; place + 1 < length && part_base * (length - place) <= 0x10000; ++place) {
+      const auto base = static_cast<std::uint16_t>(length - place);
+      std::array<std::uint8_t, kLanes> digits{};
+      for (std::size_t later = place + 1; later < length; ++later) {
+#pragma omp simd
+        for (std::size_t lane = 0; lane < kLanes; ++lane) {
+          digits[lane] += by_place[later * kLanes + lane] < by_place[place * kLanes + lane] ? 1 : 0;
+        }
+      }
+#pragma omp simd
+      for (std::size_t lane = 0; lane < kLanes; ++lane)
+        part[lane] = part[lane] * base + digits[lane];
+      part_base *= base;
+    }
+    for (std::size_t lane = 0; lane < kLanes; ++lane)
+      ranks[lane] = ranks[lane] * part_base + part[lane];
+  }
+}
+
+}  // namespace
 
 std::optional<ArrangementRanks> ArrangementRanks::of(const Sequence& tokens) {
   ArrangementRanks ranks;
@@ -14,13 +63,12 @@ std::optional<ArrangementRanks> ArrangementRanks::of(const Sequence& tokens) {
     if (ranks.count_ > kMaxCount) return std::nullopt;
     ranks.reciprocals_.push_back(1 / static_cast<double>(ranks.length_));
   }
-  ranks.distinct_ = ranks.copies_.size() == ranks.length_;
   return ranks;
 }
 
 // Of the arrangements of what is left, the share that begins with a token is its share of the
 // tokens. Those numbers are whole and at most 2^48, so rounding makes the floating point exact.
-std::uint64_t ArrangementRanks::rank_repeated(const Token* tokens) const {
+std::uint64_t ArrangementRanks::rank(const Token* tokens) const {
   const auto nearest = [](double value) { return static_cast<std::int64_t>(value + 0.25); };
   std::array<std::uint16_t, kMaxTokens + 1> copies;
   std::copy(copies_.begin(), copies_.end(), copies.begin());
@@ -35,6 +83,16 @@ std::uint64_t ArrangementRanks::rank_repeated(const Token* tokens) const {
     arrangements = nearest(each * copies[token]--);
   }
   return static_cast<std::uint64_t>(rank);
+}
+
+void ArrangementRanks::rank_each(std::span<const Token> tokens,
+                                 std::span<std::uint64_t> ranks) const {
+  std::size_t done = 0;
+  const bool distinct = copies_.size() == length_;
+  for (; distinct && (done + kLanes) * length_ + kLanes <= tokens.size(); done += kLanes) {
+    rank_distinct(&tokens[done * length_], length_, &ranks[done]);
+  }
+  for (; done < ranks.size(); ++done) ranks[done] = rank(tokens.data() + done * length_);
 }
 
 std::vector<std::uint32_t> only_parities(const Model& model) {

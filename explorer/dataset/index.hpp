@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "puzzle/model.hpp"
@@ -19,29 +20,15 @@ class ArrangementRanks {
   static std::optional<ArrangementRanks> of(const Sequence& tokens);
 
   std::uint64_t count() const { return count_; }
-  std::uint64_t rank(const Token* tokens) const {
-    return distinct_ ? rank_distinct(tokens) : rank_repeated(tokens);
-  }
+  std::uint64_t rank(const Token* tokens) const;
+  // For `ranks.size()` arrangements side by side. It is much quicker.
+  void rank_each(std::span<const Token> tokens, std::span<std::uint64_t> ranks) const;
 
  private:
-  // Nibble t of `smaller` counts the tokens below t that are still to come. 17! is past kMaxCount.
-  std::uint64_t rank_distinct(const Token* tokens) const {
-    std::uint64_t smaller = 0xfedcba9876543210;
-    std::uint64_t rank = 0;
-    for (std::size_t left = length_; left > 1; --left) {
-      const unsigned shift = 4U * *tokens++;
-      rank = rank * left + ((smaller >> shift) & 15);
-      smaller -= std::uint64_t{0x1111111111111110} << shift;
-    }
-    return rank;
-  }
-  std::uint64_t rank_repeated(const Token* tokens) const;
-
   std::size_t length_ = 0;
   std::vector<std::uint16_t> copies_;  // by token
   std::vector<double> reciprocals_;    // of 0 (unused) to length_
   std::uint64_t count_ = 1;
-  bool distinct_ = false;
 };
 
 // The listed index's key of a position, from its tiles in reading order.

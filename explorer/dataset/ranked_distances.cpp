@@ -62,11 +62,10 @@ class RankedDistances : public Dataset {
   void find_entries(const StateBatch& batch, std::vector<std::uint64_t>& entries) const {
     const unsigned halving = parities_.empty() ? 0 : 1;
     const std::uint64_t each_control = arrangements_.count() >> halving;
-    const std::size_t length = model_.length();
     entries.resize(batch.controls.size());
+    arrangements_.rank_each(batch.tokens, entries);
     for (std::size_t i = 0; i < entries.size(); ++i) {
-      entries[i] = raw(batch.controls[i]) * each_control +
-                   (arrangements_.rank(batch.tokens.data() + i * length) >> halving);
+      entries[i] = raw(batch.controls[i]) * each_control + (entries[i] >> halving);
     }
   }
 

@@ -3,13 +3,11 @@
 // ordinary deflated chunks, which zlib's own checksum guards in place of HDF5's.
 #include "store/dataset_file.hpp"
 
-#include <zlib.h>
-
 #include <algorithm>
 #include <vector>
 
-#include "base/error.hpp"
 #include "base/parallel.hpp"
+#include "store/deflate.hpp"
 
 namespace antipode {
 namespace {
@@ -18,27 +16,10 @@ namespace {
 constexpr std::uint32_t kWithoutChecksumFilter = 1 << 1;
 
 std::vector<std::uint8_t> deflated_chunk(std::span<const std::uint8_t> values) {
-  constexpr int kWindowBits = 15;
-  constexpr int kMemoryLevel = 8;
-  std::vector<std::uint8_t> chunk(values.begin(), values.end());
-  chunk.resize(kChunkEntries);
-  // Only runs of states that were not reached are worth looking for.
-  const bool runs = std::count(chunk.begin(), chunk.end(), UINT8_MAX) > std::ssize(chunk) / 2;
-  z_stream stream{};
-  if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, kWindowBits, kMemoryLevel,
-                   runs ? Z_RLE : Z_HUFFMAN_ONLY) != Z_OK) {
-    throw no_resources("there is not enough memory to compress the distances");
-  }
-  std::vector<std::uint8_t> packed(2 * kChunkEntries);
-  stream.next_in = chunk.data();
-  stream.avail_in = kChunkEntries;
-  stream.next_out = packed.data();
-  stream.avail_out = static_cast<uInt>(packed.size());
-  const int status = deflate(&stream, Z_FINISH);
-  packed.resize(stream.total_out);
-  deflateEnd(&stream);
-  if (status != Z_STREAM_END) throw no_resources("zlib could not compress the distances");
-  return packed;
+  if (values.size() == kChunkEntries) return deflate_literals(values);
+  std::vector<std::uint8_t> padded(values.begin(), values.end());
+  padded.resize(kChunkEntries);
+  return deflate_literals(padded);
 }
 
 class StoredArray : public DataArray {

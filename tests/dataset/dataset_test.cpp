@@ -4,17 +4,17 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 
 #include "antipode/distances.hpp"
+#include "base/hash.hpp"
 #include "dataset/index.hpp"
-#include "puzzle/source.hpp"
 #include "search/puzzle_search.hpp"
 #include "store/dataset_file.hpp"
 #include "store/output.hpp"
 #include "store/result_file.hpp"
 #include "support/plain_search.hpp"
-#include "support/program.hpp"
 #include "support/temporary_directory.hpp"
 
 namespace antipode::test {
@@ -183,6 +183,37 @@ TEST(ArrangementRanks, CountInLexicographicOrder) {
     const ArrangementRanks ranks = ArrangementRanks::of(last).value();
     EXPECT_EQ(ranks.rank(last.data()), ranks.count() - 1);
   }
+}
+
+TEST(ArrangementRanks, AreTheSameOneByOneAndTogether) {
+  for (std::size_t length = 1; length <= 16; ++length) {
+    Sequence tokens = identity_permutation(length);
+    const ArrangementRanks ranks = ArrangementRanks::of(tokens).value();
+    Sequence all;
+    std::vector<std::uint64_t> expected;
+    for (std::uint64_t i = 0; i < 200; ++i) {
+      std::swap(tokens[i % length], tokens[mix(i) % length]);
+      all.insert(all.end(), tokens.begin(), tokens.end());
+      expected.push_back(ranks.rank(tokens.data()));
+    }
+    std::vector<std::uint64_t> found(expected.size());
+    ranks.rank_each(all, found);
+    EXPECT_EQ(found, expected) << length;
+  }
+}
+
+// The second chunk's counts fall by halves, which would give the longest codes.
+TEST(DatasetFile, WritesBytesThatHdf5ReadsBack) {
+  std::vector<std::uint8_t> bytes(kChunkEntries, 255);
+  for (std::uint64_t i = 1; i <= kChunkEntries; ++i) bytes.push_back(std::countr_zero(i));
+  for (std::uint64_t i = 0; i < kChunkEntries + 5; ++i) bytes.push_back(mix(i) % 256);
+  const TemporaryDirectory directory;
+  create_result_file(directory / "bytes.h5").close_file();
+  SharedFile file(Cluster::world(), directory / "bytes.h5");
+  dataset_file(file, 2)->create("some", "bytes", 255, 0)->write_bytes(0, bytes);
+  file.close();
+  const auto root = h5::Group::open_file(directory / "bytes.h5", h5::Group::Access::kRead);
+  EXPECT_TRUE(root.group("some").array("bytes").read<std::uint8_t>() == bytes);
 }
 
 }  // namespace
