@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "base/error.hpp"
+#include "base/vector_target.hpp"
 #include "base/version.hpp"
 #include "cli/command.hpp"
 #include "cluster/cluster.hpp"
@@ -77,7 +78,10 @@ ExitCode run(const std::vector<std::string>& words) {
 
   std::optional<Arguments> arguments;
   std::string answer;
-  const auto read_command_line = [&] { arguments = parse(commands, chosen, words, answer); };
+  const auto read_command_line = [&] {
+    arguments = parse(commands, chosen, words, answer);
+    limit_vector_target(std::getenv("ANTIPODE_VECTOR"));
+  };
   if (chosen != nullptr && chosen->on_all_ranks) {
     Cluster::world().together(read_command_line);
     if (!Cluster::world().is_root()) answer.clear();

@@ -13,8 +13,8 @@ constexpr std::size_t kMostRemoteStrips = 512;
 constexpr std::size_t kMostHaloStrips = 2048;
 // A remote strip also travels packed: the next batch's as they arrive, and a share of those sent.
 constexpr double kPackedCopies = 1.5;
-// Packed size over raw size, measured at the peak of 4x3, 7x2 and pancake:12.
-constexpr double kPackedShare = 0.6;
+// Packed size over raw size at a search's peak: 0.58 on 6x2, and 0.70 on 4x3.
+constexpr double kPackedShare = 0.65;
 
 double strip_bytes(const Layout& layout) {
   return static_cast<double>(layout.patterns().size() * sizeof(Block));
@@ -121,6 +121,16 @@ double spill_bytes(const Layout& layout) {
   const double strips = static_cast<double>(layout.rankings()) *
                         static_cast<double>(layout.spreads().size() * layout.frames().size());
   return strips * strip_bytes(layout) * kPackedShare * (layout.in_place() ? 1 : 2);
+}
+
+bool disk_is_tight(const Path& directory, double needed_bytes) {
+  constexpr double kMargin = 1.2;
+  std::filesystem::create_directories(directory);
+  std::uintmax_t room = std::filesystem::space(directory).available;
+  for (const auto& file : std::filesystem::directory_iterator(directory)) {
+    if (file.is_regular_file()) room += file.file_size();  // those of the run that is resumed
+  }
+  return static_cast<double>(room) < kMargin * needed_bytes;
 }
 
 }  // namespace antipode::dense

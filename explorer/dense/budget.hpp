@@ -27,4 +27,7 @@ Budget budget_spilled(const Partition& partition, int ranks, const EngineSetting
 // An estimate of the spill files at their largest, without zstd, for all ranks together.
 double spill_bytes(const Layout& layout);
 
+// Whether zstd is worth its time, because the files might not fit in `directory` without it.
+bool disk_is_tight(const Path& directory, double needed_bytes);
+
 }  // namespace antipode::dense

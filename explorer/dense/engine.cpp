@@ -155,6 +155,9 @@ class DenseEngine final : public Engine {
             format_size(budget.bytes()), format_size(memory),
             spill ? " or more --memory" : ", more --memory, or --scratch DIR");
       }
+      if (spill)
+        spill->compressed =
+            disk_is_tight(spill->directory, spill_bytes(*layout_) / (durable_ ? 1 : ranks));
       ball_ = std::make_unique<Ball>(std::move(*partition), &cluster_, settings_.threads,
                                      budget.halo, spill);
       growth_ = no_growth(*ball_, watch_);

@@ -1,0 +1,209 @@
+#!/usr/bin/env python3
+"""Measures the engines, and prints each time as a ratio to a yardstick of the same run.
+
+Times are those of whole processes on two cores. Every result must pass `antipode verify`. All the
+cases together take about a quarter of an hour, 7 GB of memory and 10 GB of disk.
+"""
+
+import argparse
+import functools
+import json
+import os
+import re
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+HERE = Path(__file__).resolve().parent
+BLOCK_BYTES = 960
+BLOCK_STATES = 7200
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    peak_bytes: int  # of the largest process
+    output: str
+
+    @property
+    def result(self) -> dict[str, Any]:
+        return dict(json.loads(self.output))
+
+    @property
+    def rate(self) -> float:
+        return float(self.result["states"] / self.seconds)
+
+
+def measure(words: list[str], environment: dict[str, str]) -> Run:
+    with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
+        began = time.perf_counter()
+        child = subprocess.Popen(words, stdout=out, stderr=err, env=os.environ | environment)
+        _, status, usage = os.wait4(child.pid, 0)
+        seconds = time.perf_counter() - began
+        child.returncode = os.waitstatus_to_exitcode(status)
+        out.seek(0)
+        err.seek(0)
+        if child.returncode != 0:
+            raise SystemExit(f"{' '.join(words)} failed:\n{err.read()}")
+        return Run(seconds, usage.ru_maxrss * 1024, out.read())
+
+
+class Bench:
+    """Makes each run once, however many cases use it, and keeps the best of its repeats."""
+
+    def __init__(self, program: Path, folder: Path, repeats: int) -> None:
+        self.program = str(program)
+        self.folder = folder
+        self.repeats = repeats
+        self.explore = functools.cache(self._explore)
+        self.yardstick = functools.cache(self._yardstick)
+
+    def _best(self, words: list[str], environment: dict[str, str]) -> Run:
+        runs = (measure(words, environment) for _ in range(self.repeats))
+        return min(runs, key=lambda run: run.seconds)
+
+    def _yardstick(self, name: str, *arguments: str) -> Run:
+        binary = self.folder / name
+        if not binary.exists():
+            source = HERE / "yardsticks" / f"{name}.cpp"
+            flags = ["-std=c++20", "-O3", "-march=native", "-fopenmp"]
+            subprocess.run(["g++", *flags, source, "-o", binary], check=True)
+        return self._best([str(binary), *arguments], {"OMP_NUM_THREADS": "2"})
+
+    def _explore(self, arguments: str, ranks: int = 1, threads: int = 2, vector: str = "") -> Run:
+        file = str(self.folder / "result.h5")
+        launcher = ["mpirun", "--bind-to", "none", "--oversubscribe", "-np", str(ranks)]
+        words = [*(launcher if ranks > 1 else []), self.program, "explore", *arguments.split()]
+        words += ["--threads", str(threads), "--json", "--force", "-o", file]
+        words = [str(self.folder) if word == "DIR" else word for word in words]
+        run = self._best(words, {"ANTIPODE_VECTOR": vector})
+        measure([self.program, "verify", file], {})
+        return run
+
+    def blocks_7x2(self) -> Run:
+        return self.yardstick("blocks", "board", "2", "7")
+
+
+def figure(run: Run, pattern: str) -> float:
+    found = re.search(pattern, run.output)
+    if not found:
+        raise SystemExit(f"the yardstick's output lacks {pattern!r}")
+    return float(found[1])
+
+
+def against(name: str, run: Run, yardstick: Run) -> str:
+    return (
+        f"{name}: {run.seconds:.2f} s and {run.peak_bytes / 1e9:.2f} GB; "
+        f"{yardstick.seconds / run.seconds:.2f} times as fast as blocks ({yardstick.seconds:.2f} s)"
+    )
+
+
+def beside(name: str, run: Run, plain: Run) -> str:
+    return (
+        f"{name}: {run.seconds:.2f} s and {run.peak_bytes / 2**30:.2f} GiB a rank; "
+        f"{run.seconds / plain.seconds:.2f} times the plain run's time ({plain.seconds:.2f} s)"
+    )
+
+
+def bandwidth(bench: Bench) -> str:
+    """The least traffic is to read a block and one neighbour, and write the block, an update."""
+    run = bench.explore("7x2")
+    updates = figure(bench.blocks_7x2(), r"([\d.]+) updates") * run.result["states"] / BLOCK_STATES
+    used = 3 * BLOCK_BYTES * updates / run.seconds
+    limit = float(bench.yardstick("stream").output)
+    return f"7x2 moves {used / 1e9:.1f} GB/s at least; {used / limit:.0%} of {limit / 1e9:.1f} GB/s"
+
+
+def scaling(bench: Bench) -> str:
+    one = bench.explore("7x2", threads=1).seconds
+    threads = bench.explore("7x2").seconds
+    ranks = bench.explore("7x2", ranks=2, threads=1).seconds
+    return (
+        f"7x2 against one thread ({one:.2f} s): two threads {one / threads:.2f} times as fast, two "
+        f"ranks {one / ranks:.2f}; two ranks take {ranks / threads:.2f} times two threads' time"
+    )
+
+
+def traffic(bench: Bench) -> str:
+    result = bench.explore("7x2", ranks=8, threads=1).result
+    share = 8 * max(result["states_per_rank"]) / result["states"]
+    sent = result["bytes_sent"] / result["states"]
+    return f"7x2 on 8 ranks: {sent:.3f} bytes sent a state; largest share {share:.3f} of the mean"
+
+
+def growth(bench: Bench) -> str:
+    """By the search's own clock, since starting a process is much of the smaller run."""
+    small, large = (bench.explore(board).result for board in ("6x2", "7x2"))
+    ratio = (large["seconds"] / large["states"]) / (small["seconds"] / small["states"])
+    return f"a state of 7x2 takes {ratio:.2f} times the time of a state of 6x2"
+
+
+def pancakes(bench: Bench) -> str:
+    return "\n".join(
+        against(
+            f"pancake:{n}", bench.explore(f"pancake:{n}"), bench.yardstick("blocks", "pancake", n)
+        )
+        for n in ("12", "13")
+    )
+
+
+def sparse(bench: Bench, arguments: str) -> str:
+    run = bench.explore(arguments)
+    hashset = bench.yardstick("hashset", "22")
+    rate = figure(hashset, r"# (\d+) states") / hashset.seconds
+    return (
+        f"{arguments}: {run.seconds:.2f} s and {run.peak_bytes / 2**30:.2f} GiB; "
+        f"{run.rate / 1e6:.1f} M states/s, {run.rate / rate:.1f} times hashset's {rate / 1e6:.2f}"
+    )
+
+
+def variant(arguments: str, vector: str = "") -> Callable[[Bench], str]:
+    name = f"{arguments} {vector}".strip()
+    return lambda b: beside(name, b.explore(arguments, vector=vector), b.explore("7x2"))
+
+
+CASES: dict[str, Callable[[Bench], str]] = {
+    "dense": lambda b: against("7x2", b.explore("7x2"), b.blocks_7x2()),
+    "bandwidth": bandwidth,
+    "scaling": scaling,
+    "traffic": traffic,
+    "growth": growth,
+    "pancakes": pancakes,
+    "multi-tile": variant("7x2 --metric mtm"),
+    "statistics": variant("7x2 --statistics"),
+    "avx2": variant("7x2", vector="AVX2"),
+    "spill": lambda b: against(
+        "7x2 in 2 GiB", b.explore("7x2 --memory 2G --scratch DIR"), b.blocks_7x2()
+    ),
+    "distances": lambda b: against(
+        "4x3 --save distances",
+        b.explore("4x3 --save distances"),
+        b.yardstick("blocks", "board", "3", "4"),
+    ),
+    "sparse": lambda b: sparse(b, "4x4 --max-depth 30 --memory 6G"),
+    "sparse-spill": lambda b: sparse(b, "4x4 --max-depth 30 --memory 1G --scratch DIR"),
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cases", nargs="*", metavar="CASE", help=f"of: {', '.join(CASES)}")
+    parser.add_argument("--program", type=Path, default=HERE.parents[1] / "build" / "antipode")
+    parser.add_argument("--scratch", type=Path, help="a directory on a real disk")
+    parser.add_argument("--repeats", type=int, default=1, help="keep the best of this many runs")
+    options = parser.parse_args()
+    if unknown := set(options.cases) - set(CASES):
+        parser.error(f"no such case: {', '.join(sorted(unknown))}")
+    usual = [case for case in CASES if case != "avx2" or os.uname().machine == "x86_64"]
+    with tempfile.TemporaryDirectory(dir=options.scratch) as folder:
+        bench = Bench(options.program.resolve(), Path(folder), options.repeats)
+        for case in options.cases or usual:
+            print(CASES[case](bench), flush=True)
+
+
+if __name__ == "__main__":
+    main()
