@@ -15,8 +15,7 @@ add_library(antipode_internal INTERFACE)
 target_include_directories(antipode_internal INTERFACE .)
 set(private_libraries
     MPI::MPI_CXX OpenMP::OpenMP_CXX HDF5::HDF5 hwy::hwy hwy::hwy_contrib fmt::fmt
-    nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus PkgConfig::xxhash PkgConfig::zstd
-    ZLIB::ZLIB)
+    nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus PkgConfig::xxhash PkgConfig::zstd)
 target_link_libraries(antipode_library PUBLIC Boost::serialization PRIVATE ${private_libraries})
 target_link_libraries(antipode_internal INTERFACE antipode_library ${private_libraries})
 set_source_files_properties(base/version.cpp PROPERTIES
