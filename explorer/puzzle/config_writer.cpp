@@ -1,6 +1,7 @@
 // Writes a definition as TOML. The text depends on nothing but the definition, not even a library's
 // version, so that it can serve to tell whether two runs are of the same puzzle.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "puzzle/config.hpp"
 

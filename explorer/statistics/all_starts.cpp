@@ -4,6 +4,7 @@
 #include "statistics/all_starts.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
