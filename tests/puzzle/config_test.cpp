@@ -54,6 +54,7 @@ TEST(Config, OpensEveryShippedConfigAndTheSampleOfVersion1) {
   }
   EXPECT_GT(count, 10U);
   const Definition sample = load_puzzle(source_path("tests/samples/config-1.toml")).members.front();
+  EXPECT_EQ(to_toml(sample), read_file(source_path("tests/samples/config-1.toml")));
   EXPECT_EQ(std::get<Board>(sample.rules).metric, Metric::kMultiTile);
   EXPECT_THAT(sample.starts, ElementsAre(Position{1, 2, 3, 4, 0}, Position{0, 1, 2, 3, 4}));
 }
