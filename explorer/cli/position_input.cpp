@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <filesystem>
 #include <random>
 
 #include "base/error.hpp"
@@ -101,11 +102,13 @@ void warn(const std::string& message) {
 Goals::Goals(const Arguments& arguments, std::optional<Rectangle> size)
     : name_(goal_word(arguments)) {
   if (is_goal_name(name_)) return;
-  const PositionText source = load_position_text(std::exchange(name_, "given"));
-  if (source.name.empty() && source.text.find_first_of("0123456789") == std::string::npos) {
+  std::error_code ignored;
+  if (name_.find_first_not_of("abcdefghijklmnopqrstuvwxyz") == std::string::npos &&
+      !std::filesystem::exists(name_, ignored)) {
     throw bad_input("--goal: '{}' is not last, first, spiral, a position or a file",
-                    printable(source.text));
+                    printable(name_));
   }
+  const PositionText source = load_position_text(std::exchange(name_, "given"));
   std::vector<ReadPosition> found = read_positions(source, {.size = size});
   if (found.size() > 1) throw bad_input("--goal: there are {} positions; give one", found.size());
   if (!found[0].fault.empty()) {

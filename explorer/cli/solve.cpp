@@ -118,7 +118,7 @@ class Solving {
       return fmt::format("--steps draws at most {} cells, not {}", kMostCellsDrawn, size.name());
     }
     try {
-      method_for(size) == "optimal" ? solve::check_optimal_size(size)
+      method_for(size) == "optimal" ? solve::check_optimal_size(size, options_.metric)
                                     : solve::check_hand_size(size);
       return {};
     } catch (const Error& error) {

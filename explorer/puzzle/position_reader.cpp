@@ -153,8 +153,7 @@ bool looks_like_file_name(const std::string& argument) {
   if (argument.ends_with(".txt") || argument.ends_with(".csv")) return true;
   return argument.find_first_of(" \t\n,;|[({") == std::string::npos &&
          argument.find_first_of("ghijklmnopqrstuvwyz") != std::string::npos &&
-         argument.find_first_of("./") != std::string::npos &&
-         !field_number(argument.substr(0, argument.find('/')));
+         (argument.front() < '0' || argument.front() > '9');
 }
 
 }  // namespace

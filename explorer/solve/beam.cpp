@@ -15,6 +15,7 @@ namespace {
 constexpr std::size_t kFirstWidth = 16;
 constexpr std::size_t kMaxBeamBytes = std::size_t{64} << 20;
 constexpr std::size_t kHashesPerWalk = 64;
+constexpr std::size_t kPatience = 60;  // levels with no better position
 
 struct Child {
   int rating;
@@ -23,14 +24,16 @@ struct Child {
   SmallCell blank;
 };
 
+// Returns the walk that came nearest to the goal.
 template <class Walk>
-std::optional<BlankPath> search(const Walk& root, std::size_t width, int most_moves,
-                                const std::function<bool()>& go_on) {
+Walk search(const Walk& root, std::size_t width, int most_moves,
+            const std::function<bool()>& go_on) {
   std::vector<std::uint64_t> seen(std::bit_ceil(width * kHashesPerWalk));
   std::vector<Walk> level{root};
   std::vector<Walk> next;
   std::vector<Child> children;
   std::uint64_t nodes = 0;
+  Walk best = root;
   for (int left = most_moves - 1; left > 0 && !level.empty() && go_on(); --left) {
     children.clear();
     for (std::uint32_t parent = 0; parent < level.size(); ++parent) {
@@ -42,7 +45,7 @@ std::optional<BlankPath> search(const Walk& root, std::size_t width, int most_mo
         }
         return walk.bound() == 0;
       });
-      if (solved) return walk.path();
+      if (solved) return walk;
     }
     const std::size_t kept = std::min(width, children.size());
     std::ranges::nth_element(children, children.begin() + static_cast<std::ptrdiff_t>(kept), {},
@@ -51,10 +54,12 @@ std::optional<BlankPath> search(const Walk& root, std::size_t width, int most_mo
     for (std::size_t i = 0; i < kept; ++i) {
       Walk& walk = next[i] = level[children[i].parent];
       walk.expand(left, nodes, [&] { return walk.blank() == children[i].blank; });
+      if (walk.sum_of_views() < best.sum_of_views()) best = walk;
     }
     level.swap(next);
+    if (!level.empty() && level[0].path().size() > best.path().size() + kPatience) break;
   }
-  return std::nullopt;
+  return best;
 }
 
 template <class Walk>
@@ -65,10 +70,9 @@ void widen(const Walk& root, int most_moves, const std::function<bool()>& go_on,
   };
   for (std::size_t width = kFirstWidth; width * walk_bytes() <= kMaxBeamBytes && go_on();
        width *= 2) {
-    if (const std::optional<BlankPath> path = search(root, width, most_moves, go_on)) {
-      most_moves = static_cast<int>(path->size()) - 1;
-      found(*path);
-    }
+    const Walk best = search(root, width, most_moves, go_on);
+    if (best.bound() == 0) most_moves = static_cast<int>(best.path().size()) - 1;
+    found(best.path());
   }
 }
 

@@ -8,8 +8,9 @@
 namespace antipode::solve {
 
 // Searches with ever wider beams until `go_on` returns false or memory forbids a wider one. Each
-// solution of fewer than `most_moves` is passed to `found`, and is shorter than the one before.
-// The tables are of the single-tile metric.
+// passes to `found` a path of fewer than `most_moves`: to the goal if it can, and then shorter than
+// any such path before; otherwise to the best position it saw. The tables are of the single-tile
+// metric.
 void beam_search(const TableSet& tables, const SmallBoard& board, int most_moves,
                  const std::function<bool()>& go_on,
                  const std::function<void(const BlankPath&)>& found);

@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "dense/distance_table.hpp"
-#include "solve/moves.hpp"
+#include "solve/standard_board.hpp"
 
 namespace antipode::solve {
 
@@ -13,14 +13,19 @@ constexpr std::size_t kMaxDistanceCells = 12;
 
 class GoalDistances {
  public:
-  GoalDistances(const Arrangement& goal, Metric metric, int threads);
+  GoalDistances(const StandardBoard& board, Metric metric, int threads);
   GoalDistances(const GoalDistances&) = delete;
   GoalDistances& operator=(const GoalDistances&) = delete;
 
-  // The position must be solvable. Adds the positions looked up to `nodes`.
-  Slides solve(const Arrangement& position, std::uint64_t& nodes) const;
+  // The board must be solvable. Adds the positions looked up to `nodes`.
+  BlankPath solve(const SmallBoard& board, std::uint64_t& nodes) const;
 
  private:
+  // The cells to which one move can take the blank.
+  std::vector<std::size_t> stops(std::size_t blank) const;
+
+  Rectangle size_;
+  std::size_t home_;
   Metric metric_;
   Puzzle puzzle_;
   dense::DistanceTable table_;

@@ -3,8 +3,8 @@
 // tables, and keep the bounds they have proved.
 //
 // Under a time limit, a search that has not ended leaves the last part of its time to a beam
-// search, which improves on the hand method. Time spent on tables is shared among the positions
-// that are yet to be answered.
+// search, and the hand method finishes whatever that leaves. Time spent on tables is shared among
+// the positions that are yet to be answered.
 
 #include "solve/optimal.hpp"
 
@@ -112,13 +112,13 @@ class Batch {
     const Arrangement& position = *positions_[first_ + number];
     Deepening& search = task.search;
     const Stopwatch watch;
+    search.board = ladder_.board().board(position);
     if (ladder_.distances() != nullptr) {
-      Slides slides = ladder_.distances()->solve(position, search.nodes);
-      search.lower_bound = static_cast<int>(count_moves(slides, options_.metric));
-      return conclude(task, std::move(slides), watch);
+      const BlankPath path = ladder_.distances()->solve(search.board, search.nodes);
+      search.lower_bound = static_cast<int>(path.size()) - 1;
+      return conclude(task, ladder_.board().slides(path), watch);
     }
     const auto in_time = [&] { return watch.seconds() < seconds_left(task) - beam_seconds(); };
-    search.board = ladder_.board().board(position);
     search.run(ladder_.tables(), threads, [&](std::uint64_t nodes) {
       ladder_.spend(nodes);
       show_progress(number, nodes);
@@ -136,13 +136,20 @@ class Batch {
   Slides best_unproven(const Arrangement& position, const Deepening& search,
                        const std::function<bool()>& go_on) const {
     const auto length = [&](const Slides& slides) { return count_moves(slides, options_.metric); };
-    Slides best = without_reversals(solve_by_hand(position, goal_, HandMethod::kPairs).slides);
+    const auto finished_by_hand = [&](Slides slides) {
+      SlidingBoard board(position);
+      for (const Slide slide : slides) board.slide(slide);
+      const Slides rest = solve_by_hand(board.now(), goal_, HandMethod::kPairs).slides;
+      if (board.now() != goal_) slides.insert(slides.end(), rest.begin(), rest.end());
+      return without_reversals(slides);
+    };
+    Slides best = finished_by_hand({});
     beam_search(
         beam_tables_ ? *beam_tables_ : ladder_.tables(), search.board,
         static_cast<int>(best.size()),
         [&] { return go_on() && std::cmp_greater(length(best), search.lower_bound); },
         [&](const BlankPath& path) {
-          Slides slides = ladder_.board().slides(path);
+          Slides slides = finished_by_hand(ladder_.board().slides(path));
           if (length(slides) < length(best)) best = std::move(slides);
         });
     return best;
@@ -186,15 +193,16 @@ class Batch {
 
 }  // namespace
 
-void check_optimal_size(Rectangle size) {
-  if (size.cells() <= kMaxOptimalCells || size.is_line()) return;
+void check_optimal_size(Rectangle size, Metric metric) {
+  const std::size_t most = metric == Metric::kSingleTile ? kMaxOptimalCells : kMaxMultiTileCells;
+  if (size.cells() <= most || size.is_line()) return;
   throw bad_input("shortest solutions are sought on at most {} cells, not {}; try --method pairs",
-                  kMaxOptimalCells, size.name());
+                  most, size.name());
 }
 
 OptimalSolver::OptimalSolver(Arrangement goal, OptimalOptions options)
     : goal_(std::move(goal)), options_(std::move(options)) {
-  check_optimal_size(goal_.size);
+  check_optimal_size(goal_.size, options_.metric);
   if (!goal_.size.is_line()) ladder_ = std::make_unique<TableLadder>(goal_, options_);
 }
 

@@ -45,8 +45,10 @@ struct Solution {
   std::string_view tables;      // the last used: a TableSize's name, "distances" or "none"
 };
 
-// Throws an Error (kBadInput) past kMaxOptimalCells, unless the board is one line.
-void check_optimal_size(Rectangle size);
+constexpr std::size_t kMaxMultiTileCells = 100;
+
+// Throws an Error (kBadInput) past that or kMaxOptimalCells, unless the board is one line.
+void check_optimal_size(Rectangle size, Metric metric);
 
 class TableLadder;
 

@@ -20,8 +20,7 @@ double states(Rectangle size) { return std::tgamma(static_cast<double>(size.cell
 }  // namespace
 
 TableLadder::TableLadder(const Arrangement& goal, const OptimalOptions& options)
-    : goal_(goal),
-      options_(options),
+    : options_(options),
       board_(goal),
       cache_(options.cache, options.warn),
       tables_(TableSet::small(board_, options.metric)),
@@ -41,11 +40,11 @@ std::vector<Pattern> TableLadder::patterns(TableSize size) const {
 
 double TableLadder::seconds_for(Rung rung) const {
   return rung ? seconds_to_obtain(patterns(*rung), cache_)
-              : states(goal_.size) * kDistanceSecondsPerState;
+              : states(board_.size()) * kDistanceSecondsPerState;
 }
 
 double TableLadder::bytes_for(Rung rung) const {
-  return rung ? bytes_to_obtain(patterns(*rung)) : states(goal_.size) * kDistanceBytesPerState;
+  return rung ? bytes_to_obtain(patterns(*rung)) : states(board_.size()) * kDistanceBytesPerState;
 }
 
 void TableLadder::renew_credit() {
@@ -56,7 +55,7 @@ void TableLadder::renew_credit() {
   if (rungs_.empty()) {
     credit_ = std::numeric_limits<std::int64_t>::max();
   } else if (!rungs_.back()) {
-    credit_ = goal_.size.cells() <= kInstantDistanceCells ? 0 : kBriefTry;
+    credit_ = board_.size().cells() <= kInstantDistanceCells ? 0 : kBriefTry;
   } else if (options_.tables) {
     credit_ = kBriefTry;
   } else {
@@ -75,7 +74,7 @@ void TableLadder::climb(double seconds) {
   }
   const bool affordable = fits && 2 * seconds_for(rung) / options_.threads <= seconds;
   if (affordable && !rung) {
-    distances_ = std::make_unique<GoalDistances>(goal_, options_.metric, options_.threads);
+    distances_ = std::make_unique<GoalDistances>(board_, options_.metric, options_.threads);
     name_ = "distances";
     rungs_.clear();
   } else if (affordable) {

@@ -18,7 +18,7 @@ namespace antipode::solve {
 
 class TableLadder {
  public:
-  // The goal and the options must outlive this.
+  // The options must outlive this.
   TableLadder(const Arrangement& goal, const OptimalOptions& options);
 
   const StandardBoard& board() const { return board_; }
@@ -41,7 +41,6 @@ class TableLadder {
   double bytes_for(Rung rung) const;
   void renew_credit();
 
-  const Arrangement& goal_;
   const OptimalOptions& options_;
   StandardBoard board_;
   TableCache cache_;
