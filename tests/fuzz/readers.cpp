@@ -1,0 +1,94 @@
+#include "fuzz/readers.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+#include <string>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "puzzle/config.hpp"
+#include "puzzle/position_reader.hpp"
+#include "puzzle/source.hpp"
+#include "solve/goal.hpp"
+#include "solve/move_reader.hpp"
+#include "solve/solvability.hpp"
+
+namespace antipode::test {
+namespace {
+
+void require(bool holds, const std::string& what) {
+  if (!holds) throw std::logic_error(what);
+}
+
+void require_printable(std::string message) {
+  std::erase(message, '\n');
+  require(printable(message, message.size()) == message, "unsafe message: " + printable(message));
+}
+
+bool feed_positions(const std::string& text) {
+  bool all_good = true;
+  for (const ReadPosition& position : read_positions({"", text})) {
+    require_printable(position.fault + position.note);
+    all_good = all_good && position.fault.empty();
+    if (!position.fault.empty()) continue;
+    const Arrangement& board = position.board;
+    Position sorted = board.tiles;
+    std::ranges::sort(sorted);
+    require(sorted == solve::named_goal("first", board.size)->tiles, "not each tile once");
+    require(read_positions({"", one_line(board)})[0].board == board, "does not read back");
+  }
+  return all_good;
+}
+
+void feed_starts(const std::string& text) {
+  const std::vector<Rules> all{Board{3, 2}, Board{3, 2, false, {1}},
+                               Generators{{{"X", {1, 0, 2}}}}};
+  const Rules& rules = all[text.size() % all.size()];
+  for (const Position& start : read_starts({"", text}, {"", rules})) {
+    require(start.size() == places(rules), "a start of the wrong length");
+  }
+}
+
+void feed_moves(const std::string& text) {
+  const Arrangement start = *solve::named_goal("spiral", {4, 3});
+  const Metric metric = text.size() % 2 == 0 ? Metric::kSingleTile : Metric::kMultiTile;
+  const solve::Replay replay = solve::replay_moves(start, text, solve::Notation::kTile, metric);
+  require(solve::is_solvable(replay.end, start), "an impossible move");
+}
+
+void feed_name(const std::string& text) {
+  const auto no_file = [](const Path&) -> std::string { throw bad_input("no such file"); };
+  require(!load_puzzle(text, no_file).members.empty(), "no puzzle");
+}
+
+void feed_config(std::string_view bytes) {
+  const std::string written = to_toml(parse_config(bytes, "a.toml").members.at(0));
+  try {
+    require(to_toml(parse_config(written, "b.toml").members.at(0)) == written,
+            "reads back changed");
+  } catch (const Error& error) {
+    throw std::logic_error(std::string("does not read back: ") + error.what());
+  }
+}
+
+}  // namespace
+
+bool feed_reader(std::string_view bytes) {
+  if (bytes.empty()) return false;
+  const char reader = bytes.front();
+  bytes.remove_prefix(1);
+  try {
+    if (reader == 'p') return feed_positions(decode_text(bytes, "text"));
+    if (reader == 's') feed_starts(decode_text(bytes, "text"));
+    if (reader == 'm') feed_moves(decode_text(bytes, "text"));
+    if (reader == 'n') feed_name(std::string(bytes));
+    if (reader == 'c') feed_config(bytes);
+    return std::string_view("smnc").find(reader) != std::string_view::npos;
+  } catch (const Error& error) {
+    require(error.code() == ExitCode::kBadInput, error.what());
+    require_printable(error.what());
+    return false;
+  }
+}
+
+}  // namespace antipode::test
