@@ -15,7 +15,8 @@ static_assert(std::is_same_v<hid_t, std::int64_t>);
 struct Origin {
   Path path;
   Group::Access access;
-  std::uint64_t bytes;  // of a file that is read
+  std::uint64_t bytes;          // of a file that is read
+  mutable int descriptor = -1;  // of a file that one process is writing
 
   // Throws, with the cause from HDF5's error stack. `what` names the object.
   [[noreturn]] void fail(std::string_view what) const;

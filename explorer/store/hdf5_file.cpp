@@ -1,5 +1,8 @@
 // Opens and closes HDF5 files and their groups, and turns HDF5's error stack into one plain line.
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <cstring>
 
@@ -34,11 +37,23 @@ std::optional<std::string> system_message(const std::string& error) {
   return error.substr(begin, error.find('\'', begin) - begin);
 }
 
+// HDF5 keeps the identifier of a file that it could not close, and crashes on it when MPI ends. So
+// a file that has failed is swapped for one in memory, where closing succeeds.
+void give_up_on([[maybe_unused]] int descriptor) {
+#ifdef __linux__
+  const int stand_in = memfd_create("antipode", MFD_CLOEXEC);
+  if (stand_in < 0) return;
+  dup2(stand_in, descriptor);
+  close(stand_in);
+#endif
+}
+
 Id access_properties(const Origin& origin) {
   Id list = origin.own(H5Pcreate(H5P_FILE_ACCESS), "the file");
   if (origin.access != Group::Access::kRead) {
     origin.check(H5Pset_libver_bounds(list.get(), H5F_LIBVER_V110, H5F_LIBVER_V110), "the file");
   }
+  origin.check(H5Pset_fapl_sec2(list.get()), "the file");
   // Writes pass no cache, so that a full disk fails the call that met it.
   const std::size_t cache_bytes = origin.access == Group::Access::kRead ? 16 << 20 : 0;
   origin.check(H5Pset_cache(list.get(), 0, 521, cache_bytes, 1.0), "the file");
@@ -69,6 +84,7 @@ void Origin::fail(std::string_view what) const {
   const std::string error = innermost_error();
   const auto cause = system_message(error);
   if (access != Group::Access::kRead) {
+    if (descriptor >= 0) give_up_on(std::exchange(descriptor, -1));
     throw no_resources("{}: cannot write {}: {}", path.string(), what, cause.value_or(error));
   }
   if (cause) throw no_resources("{}: cannot read {}: {}", path.string(), what, *cause);
@@ -111,13 +127,18 @@ Group Group::open_file(const Path& path, Access access) {
                           ? H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, list.get())
                           : H5Fopen(path.c_str(), mode, list.get()),
                       "its header");
+  if (access == Access::kCreate || access == Access::kUpdate) {
+    void* handle = nullptr;
+    origin->check(H5Fget_vfd_handle(id.get(), list.get(), &handle), "the file");
+    origin->descriptor = *static_cast<int*>(handle);
+  }
   return {std::move(id), std::move(origin)};
 }
 
 void Group::close_file() {
-  const hid_t id = id_.release();
-  origin_->check(H5Fflush(id, H5F_SCOPE_LOCAL), "the file");
-  origin_->check(H5Fclose(id), "the file");
+  origin_->check(H5Fflush(id_.get(), H5F_SCOPE_LOCAL), "the file");
+  origin_->descriptor = -1;
+  origin_->check(H5Fclose(id_.release()), "the file");
 }
 
 const Path& Group::file() const { return origin_->path; }

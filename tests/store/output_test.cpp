@@ -105,6 +105,13 @@ TEST(OutputOnRanks, AppearsWithItsDataSetsOrNotAtAll) {
   EXPECT_EQ(root.group("g").array("a").rows(), cluster.size());
 }
 
+// The test's process must also end in good order, which is when HDF5 closes what is left.
+TEST(OutputOnRanks, AFullDiskIsAPlainError) {
+  Cluster::world().barrier();
+  EXPECT_THAT([] { stored(small_result(), "/dev/full"); },
+              Fails(ExitCode::kNoResources, "No space left"));
+}
+
 // Ranks share chunks, some have nothing to write, and the numbers are narrowed on their way.
 TEST(SharedFileOnRanks, HoldsTheSameWithAndWithoutParallelHdf5) {
   const Cluster& cluster = Cluster::world();

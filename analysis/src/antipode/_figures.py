@@ -112,7 +112,7 @@ def figure(name: str, results: Result | Sequence[Result]) -> Figure:
         raise _refusal(name, chosen)
     with _styled():
         drawn = Figure(figsize=(5.2, 3.1), layout="constrained")
-        KINDS[name].draw(drawn, list(filter(KINDS[name].applies, chosen)))
+        KINDS[name].draw(drawn, chosen)
     return drawn
 
 

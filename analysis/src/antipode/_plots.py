@@ -1,4 +1,4 @@
-"""Each function draws one kind of figure from the results that have what it shows."""
+"""Each function draws one kind of figure from those results that have what it shows."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -49,8 +49,10 @@ def _legend(axes: Axes, count: int) -> None:
 def _lines(figure: Figure, y_label: str, results: Sequence[Result], series: list[Series]) -> Axes:
     axes = _axes(figure, "Distance from the start", y_label)
     for index, (name, (x, y)) in enumerate(zip(labels(results), series, strict=True)):
-        axes.plot(x, y, label=_literal(name), **_style(index, len(results), len(x)))
-    if len(results) > 1:
+        text = _literal(name) + ("" if results[index].complete else " (incomplete)")
+        if len(x):
+            axes.plot(x, y, label=text, **_style(index, len(results), len(x)))
+    if len(results) > 1 and axes.lines:
         _legend(axes, len(results))
     return axes
 
@@ -74,7 +76,9 @@ def layers(figure: Figure, results: Sequence[Result]) -> None:
 
 
 def layers_log(figure: Figure, results: Sequence[Result]) -> None:
-    _lines(figure, "States", results, [_by_depth(r.layer_sizes) for r in results]).set_yscale("log")
+    axes = _lines(figure, "States", results, [_by_depth(r.layer_sizes) for r in results])
+    axes.set_yscale("log")
+    axes.set_ylim(top=max(axes.get_ylim()[1], 12))  # at least one power of ten
 
 
 def branching(figure: Figure, results: Sequence[Result]) -> None:
@@ -87,7 +91,10 @@ def branching(figure: Figure, results: Sequence[Result]) -> None:
 
 def dead_ends(figure: Figure, results: Sequence[Result]) -> None:
     shares = [
-        (r.arcs["depths"], r.arcs["dead_ends"] / r.layer_sizes[r.arcs["depths"]]) for r in results
+        (r.arcs["depths"], r.arcs["dead_ends"] / r.layer_sizes[r.arcs["depths"]])
+        if "dead_ends" in r.arcs
+        else _by_depth(np.empty(0))
+        for r in results
     ]
     _lines(figure, "Dead ends / states in the layer", results, shares).set_ylim(-0.03, 1.03)
 

@@ -29,7 +29,7 @@ def _count(count: int | None) -> str:
 
 
 def _value(value: Any) -> str:
-    """Any JSON value. Counts that can pass 2^53 come as strings of digits."""
+    """Any JSON value. Lists are by distance; counts that can pass 2^53 are strings of digits."""
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, int) or (isinstance(value, str) and value.isascii() and value.isdigit()):
@@ -42,8 +42,10 @@ def _value(value: Any) -> str:
         return _object(value)
     if isinstance(value, list):
         items = join(join([" · " if i else "", _value(item)]) for i, item in enumerate(value))
-        folded = tag("details", tag("summary", f"{len(value)} values"), items)
-        return items if len(value) <= 8 else folded
+        lead = "by distance"
+        if all(str(item).isascii() and str(item).isdigit() for item in value):
+            lead = f"{sum(map(int, value)):,} in all; {lead}"
+        return tag("details", tag("summary", lead), items)
     return "none" if value is None else str(value)
 
 
