@@ -43,13 +43,12 @@ Definition small_relative(const Definition& definition) {
   return relative;
 }
 
-// The share of a complete search's work that is in its first layers. A layer of a hundredth of the
-// states is already in nearly every block.
+// The share of a complete search's work that is in its first layers.
 double share_of_work(const Survey& survey) {
   if (!survey.total) return 1;
   const auto work = [&](const std::vector<double>& layers) {
     double levels = 0;
-    for (const double size : layers) levels += std::min(1.0, std::sqrt(100 * size / *survey.total));
+    for (const double size : layers) levels += dense_work(size, *survey.total);
     return levels;
   };
   return work(survey.layers) / work(forecast_layers(survey.layers, survey.total, {}));

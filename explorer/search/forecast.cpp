@@ -61,6 +61,10 @@ std::vector<double> fitted(const std::vector<double>& known, double slope, doubl
 
 }  // namespace
 
+double dense_work(double layer, double total) {
+  return std::min(1.0, std::sqrt(100 * layer / total));
+}
+
 double sum_of(const std::vector<double>& layers) {
   return std::accumulate(layers.begin(), layers.end(), 0.0);
 }

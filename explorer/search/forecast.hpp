@@ -14,6 +14,10 @@ namespace antipode {
 std::vector<double> forecast_layers(std::vector<double> known, std::optional<double> total,
                                     std::optional<Depth> max_depth);
 
+// What finding a layer costs the dense engine, as a share of a pass over all its blocks. A layer of
+// a hundredth of the states is already in nearly every block.
+double dense_work(double layer, double total);
+
 double sum_of(const std::vector<double>& layers);
 
 }  // namespace antipode

@@ -13,24 +13,37 @@ double last_growth(const std::vector<Layer>& layers) {
          static_cast<double>(layers[layers.size() - 2].size);
 }
 
-std::function<void(double)> level_progress(const std::vector<Layer>& layers, const Subject& subject,
-                                           std::optional<Depth> max_depth, double states,
-                                           double resumed_states,
+std::function<void(double)> level_progress(const Manifest& state, const Subject& subject,
+                                           std::optional<Depth> max_depth, Progress before,
                                            const std::function<void(const Progress&)>& report) {
   constexpr std::size_t kDeepestForecast = 1000;  // each one reads all the layers
+  const std::size_t depth = state.layers.size();
   const std::optional<double> space = parse_number(subject.space_size.value_or(""));
-  double total = space.value_or(0);
-  if (max_depth && layers.size() < kDeepestForecast) {
+  before.depth = Depth{static_cast<std::uint32_t>(depth)};
+  before.total = space.value_or(0);
+  double level_work = 0;
+  if ((space || max_depth) && depth < kDeepestForecast) {
     std::vector<double> sizes;
-    sizes.reserve(layers.size());
-    for (const Layer& layer : layers) sizes.push_back(static_cast<double>(layer.size));
-    total = sum_of(forecast_layers(std::move(sizes), space, max_depth));
+    sizes.reserve(depth);
+    for (const Layer& layer : state.layers) sizes.push_back(static_cast<double>(layer.size));
+    sizes = forecast_layers(std::move(sizes), space, max_depth);
+    if (max_depth) before.total = sum_of(sizes);
+    // The sparse engine's work is in expanding the layer before.
+    for (std::size_t at = 1; at < sizes.size(); ++at) {
+      const double work =
+          state.engine == "dense" && space ? dense_work(sizes[at], *space) : sizes[at - 1];
+      (at < depth ? before.work_done : before.work_left) += work;
+      if (at == depth) level_work = work;
+    }
   }
-  double next_layer = static_cast<double>(layers.back().size) * last_growth(layers);
-  if (total > 0) next_layer = std::clamp(total - states, 0.0, next_layer);
-  const Depth depth{static_cast<std::uint32_t>(layers.size())};
+  double next_layer = static_cast<double>(state.layers.back().size) * last_growth(state.layers);
+  if (before.total > 0) next_layer = std::clamp(before.total - before.states, 0.0, next_layer);
   return [=, &report](double fraction) {
-    report({depth, states + fraction * next_layer, total, resumed_states});
+    Progress now = before;
+    now.states += fraction * next_layer;
+    now.work_done += fraction * level_work;
+    now.work_left -= fraction * level_work;
+    report(now);
   };
 }
 

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "search/manifest.hpp"
 #include "search/search.hpp"
 
 namespace antipode {
@@ -12,11 +13,10 @@ namespace antipode {
 // The size of the last layer over that of the one before.
 double last_growth(const std::vector<Layer>& layers);
 
-// For LevelHooks::progress in the level after `layers`, which hold `states`. `report` must outlive
-// it.
-std::function<void(double)> level_progress(const std::vector<Layer>& layers, const Subject& subject,
-                                           std::optional<Depth> max_depth, double states,
-                                           double resumed_states,
+// For LevelHooks::progress in the level that follows `state`. `before` has the counts of states.
+// `report` must outlive what is returned.
+std::function<void(double)> level_progress(const Manifest& state, const Subject& subject,
+                                           std::optional<Depth> max_depth, Progress before,
                                            const std::function<void(const Progress&)>& report);
 
 }  // namespace antipode

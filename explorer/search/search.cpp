@@ -30,6 +30,12 @@ void require_consistent(const SearchOptions& options) {
   }
 }
 
+std::string layers_so_far(const std::vector<Layer>& layers) {
+  std::string text = "The finished layers, from depth 0:";
+  for (const Layer& layer : layers) text += fmt::format(" {}", layer.size);
+  return text;
+}
+
 }  // namespace
 
 class Search::Loop {
@@ -184,6 +190,10 @@ Ending Search::Loop::run_levels() {
       if (depth() == options_.max_depth) return Ending::kMaxDepth;
       result_.shortfall = error.what();
       return Ending::kOutOfMemory;
+    } catch (const Error& error) {
+      if (!checkpoint_ && error.code() == ExitCode::kNoResources)
+        note(layers_so_far(state_.layers));
+      throw;
     }
     level_seconds = watch.seconds();
     if (!level) {
@@ -213,9 +223,10 @@ std::optional<Level> Search::Loop::advance() {
   LevelHooks hooks;
   hooks.stop_requested = [this] { return schedule_.stop_requested(); };
   if (observer_.progress) {
-    hooks.progress =
-        level_progress(state_.layers, result_.subject, options_.max_depth,
-                       static_cast<double>(checks_->states()), earlier_states_, observer_.progress);
+    hooks.progress = level_progress(
+        state_, result_.subject, options_.max_depth,
+        {.states = static_cast<double>(checks_->states()), .resumed = earlier_states_},
+        observer_.progress);
     hooks.progress(0);
   }
   return engine_->advance(hooks);

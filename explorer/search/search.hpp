@@ -45,6 +45,9 @@ struct Progress {
   double states = 0;   // found so far, with an estimate for the unfinished level
   double total = 0;    // an estimate of `states` at the end, or 0 if there is none
   double resumed = 0;  // found by earlier runs
+  // In a unit that follows the engine's time, which the states do not. 0 left if it is unknown.
+  double work_done = 0;
+  double work_left = 0;
 };
 
 // Each may be empty. All are called on every rank, from its main thread.

@@ -75,6 +75,11 @@ void ProgressBar::set_total(double total) {
   total_ = total;
 }
 
+void ProgressBar::set_time_ratio(double left_over_taken) {
+  const std::scoped_lock lock(mutex_);
+  time_ratio_ = left_over_taken;
+}
+
 void ProgressBar::note(const std::string& line) {
   const std::scoped_lock lock(mutex_);
   erase();
@@ -90,8 +95,9 @@ std::string ProgressBar::line(double done, double seconds, std::size_t columns) 
   std::string figures = total_ > 0 ? fmt::format("{:3}%, ", static_cast<int>(100 * fraction)) : "";
   figures += fmt::format("{} {}, {}/s", brief(done), unit_, brief(rate));
   // An estimate from the first thousandth of the work would only mislead.
-  if (rate > 0 && fraction >= 0.001 && fraction < 1) {
-    figures += fmt::format(", {} left", format_duration((total_ - done) / rate));
+  const double ratio = time_ratio_.value_or(rate > 0 ? (total_ - done) / (done - already_) : 0);
+  if (ratio > 0 && ratio < 1000) {
+    figures += fmt::format(", {} left", format_duration(seconds * ratio));
   }
   const std::size_t taken = label_.size() + figures.size() + 4;
   if (total_ <= 0 || columns < taken + kNarrowestBar) {

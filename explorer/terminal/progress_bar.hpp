@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <mutex>
+#include <optional>
 #include <string>
 
 #include "base/stopwatch.hpp"
@@ -21,10 +22,13 @@ class ProgressBar {
   ProgressBar& operator=(const ProgressBar&) = delete;
   ~ProgressBar();
 
-  // All three are cheap, and may be called from any thread.
+  // These are cheap, and may be called from any thread.
   void update(double done);
   void set_label(std::string label);
   void set_total(double total);
+  // For work whose pace changes: the time left over the time taken, in place of the rate's
+  // estimate.
+  void set_time_ratio(double left_over_taken);
 
   // Prints a line of its own without garbling the bar.
   void note(const std::string& line);
@@ -41,6 +45,7 @@ class ProgressBar {
   std::string unit_;
   double total_;
   double already_;
+  std::optional<double> time_ratio_;
   bool at_terminal_;
   bool drawn_ = false;
   double next_seconds_;
