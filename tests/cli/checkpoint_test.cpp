@@ -181,6 +181,14 @@ TEST_F(Checkpoints, ATimeLimitStopsTheRunAndNoProgressEndsIt) {
   EXPECT_EQ(json("explore 3x3 --checkpoint c --time-limit 600")["resumed_from_depth"], 0);
 }
 
+TEST_F(Checkpoints, TheEndOfASlurmJobIsATimeLimit) {
+  const Outcome outcome =
+      run_program(words_of("explore 5x5 --max-depth 40 --memory 2G --checkpoint c"),
+                  {.environment = {fmt::format("SLURM_JOB_END_TIME={}", std::time(nullptr) + 2)}});
+  EXPECT_EQ(outcome.code, 75) << outcome.err;
+  EXPECT_THAT(outcome.err, HasSubstr("ahead of the time limit"));
+}
+
 TEST_F(Checkpoints, TwoRunsCannotShareADirectory) {
   const std::string line = "explore 5x5 --max-depth 40 --checkpoint c --checkpoint-every 0";
   Running first(directory.path(), line, 0);
