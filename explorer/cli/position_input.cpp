@@ -1,5 +1,7 @@
 #include "cli/position_input.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <cstdio>
 #include <filesystem>
@@ -96,7 +98,8 @@ void print(const std::string& text) {
 
 void warn(const std::string& message) {
   std::fflush(stdout);
-  std::fprintf(stderr, "antipode: %s\n", message.c_str());
+  const char* erase_progress = isatty(STDERR_FILENO) != 0 ? "\r\x1b[K" : "";
+  std::fprintf(stderr, "%santipode: %s\n", erase_progress, message.c_str());
 }
 
 Goals::Goals(const Arguments& arguments, std::optional<Rectangle> size)

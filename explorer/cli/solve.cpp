@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <filesystem>
 #include <mutex>
 
 #include "base/error.hpp"
@@ -21,7 +22,7 @@ constexpr std::size_t kMostCellsDrawn = 2500;
 constexpr std::size_t kHandCellsAtOnce = 100'000;
 constexpr std::uint64_t kMostThreads = 1024;
 
-// One bar at a time, which gives way to whatever else is printed.
+// One bar at a time, which gives way to answers that may reach the same terminal.
 class Display {
  public:
   void show(const solve::Progress& progress) {
@@ -36,12 +37,14 @@ class Display {
 
   void interrupt(const std::function<void()>& write) {
     const std::scoped_lock lock(mutex_);
-    bar_.reset();
+    if (!output_is_file_) bar_.reset();
     write();
     std::fflush(stdout);
   }
 
  private:
+  std::error_code ignored_;
+  bool output_is_file_ = std::filesystem::is_regular_file("/dev/stdout", ignored_);
   std::mutex mutex_;
   std::optional<ProgressBar> bar_;
   std::string_view unit_;

@@ -4,6 +4,7 @@
 #include "puzzle/position_fields.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/error.hpp"
 #include "base/quantities.hpp"
@@ -180,7 +181,7 @@ Lines split_lines(std::string_view text) {
     text.remove_prefix(std::min(text.size(), whole.size() + 1));
     const std::string_view line = trimmed(without_comment(whole), " ");
     const bool empty_heading = lines.all.empty() && !lines.ruled && only(line, "| ");
-    if (only(line, " \t,;") || empty_heading) {
+    if (only(line, " \t,;") || empty_heading || line.starts_with("```")) {
       gap = gap || line.size() == trimmed(whole, " ").size();
     } else if (is_rule(line)) {
       lines.ruled = true;
@@ -209,6 +210,11 @@ bool is_blank_mark(std::string_view field) {
 }
 
 std::optional<std::uint64_t> field_number(std::string_view field) {
+  if (field.find('+') != kNowhere) {
+    const double value = parse_number(field).value_or(0.5);
+    if (value != std::floor(value) || value > 1e15) return std::nullopt;
+    return static_cast<std::uint64_t>(value);
+  }
   const std::size_t point = std::min(field.size(), field.find('.'));
   if (point < field.size() && !only(field.substr(point + 1), "0")) return std::nullopt;
   return parse_count(field.substr(0, point));

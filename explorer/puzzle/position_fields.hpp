@@ -40,6 +40,6 @@ Lines split_lines(std::string_view text);
 std::vector<Field> split_fields(std::span<const Line> lines, bool several_lines);
 
 bool is_blank_mark(std::string_view field);  // "", "_", "x", "-", ".", "*", "None", but not "0"
-std::optional<std::uint64_t> field_number(std::string_view field);  // "7", "07", "7.0"
+std::optional<std::uint64_t> field_number(std::string_view field);  // "7", "07", "7.0", "7e+00"
 
 }  // namespace antipode::positions

@@ -159,6 +159,7 @@ class Batch {
     const auto bound = static_cast<std::size_t>(task.search.lower_bound);
     const bool optimal = count_moves(slides, options_.metric) == bound;
     const std::lock_guard lock(mutex_);
+    ++solved_;
     task.solution = {
         std::move(slides), optimal, bound, task.search.nodes, task.seconds + watch.seconds(),
         ladder_.name()};
@@ -170,11 +171,13 @@ class Batch {
   void show_progress(std::size_t number, std::uint64_t nodes) {
     const std::uint64_t before = nodes_.fetch_add(nodes);
     if (before >> kProgressNodeBits == (before + nodes) >> kProgressNodeBits) return;
-    const std::string label =
-        positions_.size() == 1
-            ? fmt::format("looking for {} moves", tasks_[number].search.lower_bound)
-            : fmt::format("position {} of {}", first_ + number + 1, positions_.size());
-    options_.progress({label, "nodes", static_cast<double>(before + nodes)});
+    if (positions_.size() == 1) {
+      options_.progress({fmt::format("looking for {} moves", tasks_[number].search.lower_bound),
+                         "nodes", static_cast<double>(before + nodes)});
+    } else {
+      options_.progress({"solving", "positions", static_cast<double>(solved_),
+                         static_cast<double>(positions_.size())});
+    }
   }
 
   const Arrangement& goal_;
@@ -186,6 +189,7 @@ class Batch {
   std::vector<Task> tasks_;
   std::size_t first_ = 0;  // the position of the first task
   std::size_t answered_ = 0;
+  std::atomic<std::size_t> solved_ = 0;  // also those whose answers wait for an earlier one
   double table_seconds_each_ = 0;
   std::atomic<std::uint64_t> nodes_ = 0;
   std::mutex mutex_;
