@@ -6,15 +6,15 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  # The compilers, MPI and HDF5. To use the site's own, leave out the lines marked so.
+  # The tools, MPI and HDF5. To use the site's own, leave out the lines marked so.
   - c-compiler # site
   - cxx-compiler # site
   - openmpi # site
   - hdf5 >=1.10.2 mpi_openmpi_* # site
-  # The build tools and the small libraries.
-  - cmake >=3.20
-  - ninja
-  - pkg-config
+  - cmake >=3.20 # site
+  - make # site
+  - pkg-config # site
+  # The small libraries.
   - cli11 >=2.1
   - fmt >=9
   - libboost-devel >=1.71
