@@ -27,6 +27,9 @@ endif()
 
 include(cmake/dependencies.cmake)
 add_subdirectory(explorer)
+if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+  include(cmake/install.cmake)
+endif()
 
 if(ANTIPODE_TESTS)
   enable_testing()

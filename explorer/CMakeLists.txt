@@ -8,13 +8,14 @@ add_library(antipode_library STATIC ${library_sources})
 add_library(antipode::antipode ALIAS antipode_library)
 set_target_properties(antipode_library PROPERTIES OUTPUT_NAME antipode)
 target_compile_features(antipode_library PUBLIC cxx_std_20)
-target_include_directories(antipode_library PUBLIC include PRIVATE .)
+target_include_directories(antipode_library
+                           PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE .)
 
 # What code inside the project needs in order to use the library's private headers.
 add_library(antipode_internal INTERFACE)
 target_include_directories(antipode_internal INTERFACE .)
 set(private_libraries
-    MPI::MPI_CXX OpenMP::OpenMP_CXX HDF5::HDF5 hwy::hwy hwy::hwy_contrib fmt::fmt
+    MPI::MPI_CXX OpenMP::OpenMP_CXX HDF5::HDF5 hwy::hwy fmt::fmt
     nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus PkgConfig::xxhash PkgConfig::zstd)
 target_link_libraries(antipode_library PUBLIC Boost::serialization PRIVATE ${private_libraries})
 target_link_libraries(antipode_internal INTERFACE antipode_library ${private_libraries})
