@@ -15,6 +15,7 @@
 #include "store/output.hpp"
 #include "store/result_file.hpp"
 #include "support/plain_search.hpp"
+#include "support/program.hpp"
 #include "support/temporary_directory.hpp"
 
 namespace antipode::test {
@@ -165,6 +166,22 @@ TEST(Dataset, ListsStatesThatFillLittleOfTheIndex) {
   EXPECT_FALSE(plan_dataset(board, DatasetKind::kDistances, {1, 2, 4}, 1).ranked);
   EXPECT_FALSE(
       plan_dataset(Puzzle(board_definition(5, 5)), DatasetKind::kDistances, {1e30}, 1).ranked);
+}
+
+TEST(Distances, OpensTheSamplesOfVersion1) {
+  const Distances ranked(source_path("tests/samples/distances-1-ranked.h5"));
+  EXPECT_EQ(ranked.find({4, 1, 2, 5, 0, 3}), 5U);
+  EXPECT_EQ(ranked.find({2, 1, 3, 4, 5, 0}), std::nullopt);
+  const Distances listed(source_path("tests/samples/distances-1-listed.h5"));
+  EXPECT_EQ(listed.find({1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 0, 11, 13, 14, 15, 12}), 2U);
+  EXPECT_EQ(listed.find({15, 14, 1, 6, 9, 11, 4, 12, 0, 10, 7, 3, 13, 8, 5, 2}), std::nullopt);
+}
+
+TEST(Distances, SaysHowToMakeWhatAFileLacks) {
+  const TemporaryDirectory directory;
+  const Path file = save(Puzzle(board_definition(2, 2)), {{DatasetKind::kGraph}}, directory);
+  EXPECT_THAT([&] { const Distances distances(file); },
+              testing::ThrowsMessage<Error>(testing::HasSubstr("--save distances")));
 }
 
 TEST(ArrangementRanks, CountInLexicographicOrder) {
