@@ -59,7 +59,7 @@ void refuse_any(const Arguments& arguments, const std::vector<std::string>& opti
 
 // "optimal", "fold" or "pairs"; nothing if it depends on the size.
 std::optional<std::string> read_method(const Arguments& arguments) {
-  const auto word = arguments.choice("--method", {"optimal", "fold", "pairs", "1", "2"});
+  auto word = arguments.choice("--method", {"optimal", "fold", "pairs", "1", "2"});
   if (!word && (arguments.has("--time-limit") || arguments.has("--tables"))) return "optimal";
   if (!word || word == "optimal") return word;
   refuse_any(arguments, {"--time-limit", "--tables"}, "is for --method optimal");

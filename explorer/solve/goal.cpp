@@ -1,5 +1,6 @@
 #include "solve/goal.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 namespace antipode::solve {
@@ -12,7 +13,7 @@ void fill_spiral(Arrangement& goal) {
     if (placed == cells) return;
     goal.tiles[row * goal.size.columns + column] = static_cast<std::uint32_t>(++placed % cells);
   };
-  for (std::size_t ring = 0; placed < cells; ++ring) {
+  for (std::size_t ring = 0; 2 * ring < std::min(goal.size.columns, goal.size.rows); ++ring) {
     const std::size_t right = goal.size.columns - 1 - ring;
     const std::size_t bottom = goal.size.rows - 1 - ring;
     for (std::size_t column = ring; column <= right; ++column) place(ring, column);

@@ -80,8 +80,7 @@ TEST(PositionReader, ReadsOneSquareBoardInEveryForm) {
            "My 3x3 puzzle\n\n4 1 2;5 0 3;7 8 6",
            "12 4 1 2 5 0 3 7 8 6 5",
            "4\u00A01\u00A02\n5 – 3\n7 8 6",
-           "+---+---+---+\n| 4 | 1 | 2 |\n+---+---+---+\n| 5 |   | 3 |\n+---+---+---+\n| 7 | 8 | 6 "
-           "|",
+           "+---+---+---+\n| 4 | 1 | 2 |\n| 5 |   | 3 |\n| 7 | 8 | 6 |\n+---+---+---+",
            "┌─┬─┬─┐\n│4│1│2│\n├─┼─┼─┤\n│5│ │3│\n│7│8│6│\n└─┴─┴─┘",
            "| | | |\n|-|-|-|\n|4|1|2|\n|5| |3|\n|7|8|6|",
        }) {
@@ -170,7 +169,7 @@ TEST(PositionReader, ReadsBackWhatIsPrintedAndDrawn) {
     std::ranges::shuffle(board.tiles, random);
     const std::string line = one_line(board);
     ASSERT_EQ(read_one(line), line);
-    ASSERT_THAT(read_all(line + '\n' + line), ElementsAre(line, line));
+    ASSERT_THAT(read_all(std::string(line).append("\n").append(line)), ElementsAre(line, line));
     ASSERT_EQ(read_one(draw_board(board.tiles, board.size.columns)), line);
   }
 }
