@@ -43,6 +43,14 @@ def test_the_kept_sample_of_format_1():
     assert samples.to_pandas()["moves"].map(len).tolist()[:3] == [0, 1, 1]
 
 
+def test_the_kept_samples_of_distances():
+    ranked = antipode.load(SAMPLE.with_name("distances-1-ranked.h5"))
+    assert ranked.distance([[4, 5, 0], [1, 2, 3]]) == 21
+    assert ranked.distance([2, 1, 3, 4, 5, 0]) is None
+    listed = antipode.load(SAMPLE.with_name("distances-1-listed.h5"))
+    assert listed.distance([*range(1, 13), 0, 13, 14, 15]) == 3
+
+
 def test_a_search_that_stopped_early(explore):
     result = antipode.load(explore("5x5", "--max-depth", "4"))
     assert (result.complete, result.ending, result.eccentricity) == (False, "max_depth", None)
