@@ -20,7 +20,7 @@
 namespace antipode::cli {
 namespace {
 
-constexpr const char* kExamples =
+constexpr const char* kExploreExamples =
     R"(  antipode explore 4x3                      all 239,500,800 states of the 4x3 board
   antipode explore 3x3 --metric mtm --blank 2,2 --statistics
   antipode explore 5x5 --max-depth 20 --json
@@ -82,7 +82,8 @@ Member make_member(const Cluster& cluster, const Request& request, const Definit
   return member;
 }
 
-void print(const Cluster& cluster, const Request& request, const Result& result, const Path& file) {
+void print_result(const Cluster& cluster, const Request& request, const Result& result,
+                  const Path& file) {
   if (!cluster.is_root()) return;
   std::string text = request.json ? result_json(result, file) : result_text(result, file);
   if (request.range && !request.json) text += '\n';
@@ -122,7 +123,7 @@ void explore_member(const Cluster& cluster, const Request& request, const Member
   if (member.stored) {
     cluster.together([&] {
       const Path& file = *member.output.path;
-      if (cluster.is_root()) print(cluster, request, read_result(file), file);
+      if (cluster.is_root()) print_result(cluster, request, read_result(file), file);
     });
     return;
   }
@@ -148,10 +149,10 @@ void explore_member(const Cluster& cluster, const Request& request, const Member
     if (saver) saver->finish();
     file = output.finish(result);
   } catch (const SharedError&) {
-    print(cluster, request, result, {});
+    print_result(cluster, request, result, {});
     throw;
   }
-  print(cluster, request, result, file);
+  print_result(cluster, request, result, file);
   if (!result.shortfall.empty()) throw SharedError(no_resources("{}", result.shortfall));
 }
 
@@ -176,9 +177,9 @@ ExitCode explore(const Arguments& arguments) {
 }  // namespace
 
 Command explore_command() {
-  return {"explore", "Search a puzzle's states breadth-first, and count them by depth",
-          kExamples, explore_options(),
-          explore,   true};
+  return {"explore",        "Search a puzzle's states breadth-first, and count them by depth",
+          kExploreExamples, explore_options(),
+          explore,          true};
 }
 
 }  // namespace antipode::cli

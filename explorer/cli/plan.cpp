@@ -22,7 +22,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr const char* kExamples = R"(  antipode plan 7x2                         on this machine
+constexpr const char* kPlanExamples = R"(  antipode plan 7x2                         on this machine
   antipode plan 7x2 --memory 2G --scratch /tmp
   antipode plan 4x4 --ranks 16 --ranks-per-node 2 --memory 120G --threads 32
   antipode plan 5x5 --max-depth 33 --memory 240G
@@ -144,9 +144,9 @@ Command plan_command() {
   std::vector<Option> options = explore_options();
   options.push_back({"--ranks", "N", "Plan for this many ranks, on nodes like this one"});
   options.push_back({"--ranks-per-node", "N", "The ranks that divide a node; 1 by default"});
-  return {"plan",    "Say what a search would need: memory, disk, traffic, time and nodes",
-          kExamples, std::move(options),
-          plan,      true};
+  return {"plan",        "Say what a search would need: memory, disk, traffic, time and nodes",
+          kPlanExamples, std::move(options),
+          plan,          true};
 }
 
 }  // namespace antipode::cli
