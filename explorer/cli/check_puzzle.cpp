@@ -3,6 +3,7 @@
 #include "cli/check_puzzle.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/error.hpp"
 #include "base/quantities.hpp"

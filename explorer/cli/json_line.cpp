@@ -1,6 +1,7 @@
 #include "cli/json_line.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cstdio>
 

@@ -20,7 +20,10 @@ namespace antipode {
 namespace positions {
 namespace {
 
+// A sample ends at whichever of these comes first, but has a few lines however long they are.
 constexpr std::size_t kLinesSampled = 1000;
+constexpr std::size_t kBytesSampled = 50'000;
+constexpr std::size_t kFewestLinesSampled = 16;
 
 using LineSpan = std::span<const Line>;
 
@@ -90,7 +93,10 @@ class Reader {
   Survey survey_lines(LineSpan lines) const {
     Survey survey;
     std::map<Frame, std::size_t> votes;
+    std::size_t bytes = 0;
     for (std::size_t i = 0; lines.size() > 1 && i < std::min(lines.size(), kLinesSampled); ++i) {
+      bytes += lines[i].text.size();
+      if (bytes > kBytesSampled && i >= kFewestLinesSampled) break;
       const std::vector<Field> fields = fields_of(lines.subspan(i, 1));
       if (fields.empty()) continue;
       const Framed framed = read_framed(fields, expected_);

@@ -1,4 +1,4 @@
-// The verdict comes from the permutation's cycles. Inversions, which explain it, are counted with a
+// The verdict comes from the permutation's parity. Inversions, which explain it, are counted with a
 // Fenwick tree in n log n steps.
 
 #include "solve/solvability.hpp"
@@ -27,17 +27,18 @@ std::uint64_t count_inversions(const Position& tiles) {
   return inversions;
 }
 
+// Counts the swaps that put the goal's tiles in place one by one. Following the cycles instead
+// would wait for memory at every step.
 bool is_odd_permutation(const Arrangement& position, const Arrangement& goal) {
-  const Position home = goal.cells_by_tile();
-  std::vector<bool> seen(home.size());
+  Position tiles = position.tiles;
+  Position cells = position.cells_by_tile();
   bool odd = false;
-  for (std::size_t first = 0; first < home.size(); ++first) {
-    if (seen[first]) continue;
-    for (std::size_t cell = home[position.tiles[first]]; cell != first;
-         cell = home[position.tiles[cell]]) {
-      seen[cell] = true;
-      odd = !odd;
-    }
+  for (std::size_t cell = 0; cell < tiles.size(); ++cell) {
+    const std::uint32_t from = cells[goal.tiles[cell]];
+    if (from == cell) continue;
+    tiles[from] = tiles[cell];
+    cells[tiles[cell]] = from;
+    odd = !odd;
   }
   return odd;
 }
