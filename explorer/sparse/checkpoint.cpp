@@ -105,10 +105,11 @@ Records read_frame(const File& file, const Frame& frame, const Space& space,
   for (std::string_view rest = plain; !rest.empty();) {
     std::uint32_t bytes = 0;
     rest.remove_prefix(rest.copy(reinterpret_cast<char*>(&bytes), sizeof bytes));
-    if (bytes > rest.size() || !is_block(rest.data(), bytes, width)) {
+    const char* const block = rest.data();
+    if (bytes > rest.size() || !is_block(block, bytes, width)) {
       throw damaged(file.path(), "a block cannot be read");
     }
-    decode_block(rest.data(), width, records);
+    decode_block(block, width, records);
     rest.remove_prefix(bytes);
   }
   return as_records(records, width);

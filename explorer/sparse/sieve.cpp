@@ -8,32 +8,32 @@
 namespace antipode::sparse {
 namespace {
 
-constexpr std::size_t kGroupBits = 32;
+constexpr std::size_t kMarksPerGroup = 32;
 constexpr std::size_t kBitsPerCandidate = 48;  // at most, and more than half of that
 
 }  // namespace
 
 inline void Sieve::Index::mark(Word head) const {
   const Word bit = (head - origin) >> shift;
-  groups[bit / kGroupBits].bits |= 1U << bit % kGroupBits;
+  groups[bit / kMarksPerGroup].bits |= 1U << bit % kMarksPerGroup;
 }
 
 inline bool Sieve::Index::marked(Word head) const {
   const Word bit = (head - origin) >> shift;
-  return (groups[bit / kGroupBits].bits >> bit % kGroupBits & 1) != 0;
+  return (groups[bit / kMarksPerGroup].bits >> bit % kMarksPerGroup & 1) != 0;
 }
 
 inline std::uint32_t Sieve::Index::slot(Word head) const {
   const Word bit = (head - origin) >> shift;
-  const Group group = groups[bit / kGroupBits];
-  return group.before + std::popcount(group.bits & ((1U << bit % kGroupBits) - 1));
+  const Group group = groups[bit / kMarksPerGroup];
+  return group.before + std::popcount(group.bits & ((1U << bit % kMarksPerGroup) - 1));
 }
 
 void Sieve::fill(Records candidates, HeadRange range) {
   width_ = candidates.width;
   const Word span = range.last - range.first;
   const unsigned shift = std::bit_width(span / (kBitsPerCandidate * (candidates.count + 1)));
-  groups_.assign((span >> shift) / kGroupBits + 1, Group{});
+  groups_.assign((span >> shift) / kMarksPerGroup + 1, Group{});
   index_ = {groups_.data(), range.first, shift};
 
   run_kernel(width_, [&](auto width) {

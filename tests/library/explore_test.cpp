@@ -162,12 +162,12 @@ TEST_F(LibraryOnRanks, StopsOnASignalAndResumes) {
 
 TEST_F(LibraryAlone, KeepsTheLayersWhenMemoryRunsOutAndGoesOnWithScratch) {
   const auto branch = [](const std::string& parent) {
-    std::vector<std::string> children;
     std::mt19937_64 random(std::hash<std::string>()(parent));
     std::array<std::uint64_t, 120> words{};  // which do not compress
     for (std::uint64_t& word : words) word = random();
     const std::string noise(reinterpret_cast<const char*>(words.data()), sizeof words);
-    for (char child = 0; child < 16; ++child) children.push_back(child + noise);
+    std::vector<std::string> children(16, noise);
+    for (std::size_t i = 0; i < children.size(); ++i) children[i][0] = static_cast<char>(i);
     return children;
   };
   const std::vector<std::string> root{""};

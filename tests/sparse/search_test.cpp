@@ -48,12 +48,14 @@ void expect_true_samples(const Puzzle& puzzle, const PlainSearch& plain, const S
 }
 
 // Every state's distance, and the arcs, samples and antipodes.
-void expect_as_plain(const Definition& definition, EngineSettings settings = audited(),
+void expect_as_plain(const Definition& definition, const EngineSettings& base = audited(),
                      std::uint32_t max_depth = UINT32_MAX) {
   const Cluster& cluster = Cluster::world();
   const Puzzle puzzle(definition);
   const PlainSearch plain = plain_search(definition, max_depth);
-  settings.statistics = settings.keep_layer = true;
+  EngineSettings settings = base;
+  settings.statistics = true;
+  settings.keep_layer = true;
   settings.samples = 3;
   SparseRun run(puzzle, settings);
   while (run.layers.size() <= max_depth && run.step()) {
