@@ -11,6 +11,7 @@
 #include <map>
 #include <numeric>
 #include <set>
+#include <utility>
 
 namespace antipode {
 namespace {
@@ -107,8 +108,9 @@ Group::Parities Group::parities(const Sequence& values) const {
   for (std::size_t i = 0; i < orbits_.size(); ++i) {
     const Sequence inside = permuted(values, orbits_[i]);
     Permutation sorting = identity_permutation(inside.size());
-    std::stable_sort(sorting.begin(), sorting.end(),
-                     [&](std::uint8_t a, std::uint8_t b) { return inside[a] < inside[b]; });
+    std::sort(sorting.begin(), sorting.end(), [&](std::uint8_t a, std::uint8_t b) {
+      return std::pair(inside[a], a) < std::pair(inside[b], b);
+    });
     result[i] = is_odd(sorting);
   }
   return result;
