@@ -81,6 +81,7 @@ class Array {
   std::uint64_t rows() const;
   std::uint64_t width() const;  // elements in a row: 1 for one dimension
   void resize(std::uint64_t rows) const;
+  void leave_open() { id_.release(); }
 
   template <class T>
   std::vector<T> read(std::uint64_t first_row, std::uint64_t row_count) const {
@@ -123,6 +124,7 @@ class Group {
   static Group open_file(const Path& path, Access access);
   // On the root of a file that was written to, after its other objects are gone.
   void close_file();
+  void leave_open() { id_.release(); }
   const Path& file() const;
 
   bool has(const std::string& name) const;  // a group or data set directly in this one

@@ -24,7 +24,8 @@ Id open_attribute(const Origin& origin, hid_t group, const std::string& name) {
 template <class T>
 T read_attribute(const Origin& origin, hid_t group, const std::string& name, hid_t type) {
   T value{};
-  origin.check(H5Aread(open_attribute(origin, group, name).get(), type, &value), name);
+  origin.check(H5Aread(open_attribute(origin, group, name).get(), type, static_cast<void*>(&value)),
+               name);
   return value;
 }
 

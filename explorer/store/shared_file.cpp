@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <list>
 
 namespace antipode {
 namespace {
@@ -103,8 +102,8 @@ SharedFile::SharedFile(const Cluster& cluster, const Path& path, bool parallel)
 // here. So it is left open, and ends with MPI.
 SharedFile::~SharedFile() {
   if (!parallel_ || !root_) return;
-  static auto& abandoned = *new std::list<std::pair<h5::Group, std::vector<h5::Array>>>;
-  abandoned.emplace_back(std::move(*root_), std::move(arrays_));
+  root_->leave_open();
+  for (h5::Array& array : arrays_) array.leave_open();
 }
 
 // A rank whose parallel call fails cannot wait for the others, which may still be inside theirs.
