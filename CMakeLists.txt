@@ -4,6 +4,7 @@ project(antipode VERSION 0.1.0 LANGUAGES C CXX
 
 option(ANTIPODE_TESTS "Build the tests, examples and benchmarks" OFF)
 option(ANTIPODE_WERROR "Treat compiler warnings as errors" OFF)
+option(ANTIPODE_UNITY "Compile each folder as one file: a quicker first build, but slower edits" ON)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES
    AND CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)

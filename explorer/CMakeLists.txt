@@ -1,35 +1,54 @@
 # The library is every folder but cli/, which is the program.
 
-file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS *.cpp)
-file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS cli/*.cpp)
-list(REMOVE_ITEM library_sources ${program_sources})
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+set(program_sources ${library_sources})
+list(FILTER program_sources INCLUDE REGEX "^cli/")
+list(FILTER library_sources EXCLUDE REGEX "^cli/")
 
-add_library(antipode_library STATIC ${library_sources})
+# With ANTIPODE_UNITY each folder is compiled as one file, which takes under half the time. Names in
+# a folder's unnamed namespaces must therefore differ. Highway's kernels include themselves.
+foreach(source IN LISTS library_sources program_sources)
+  file(STRINGS ${source} kernel REGEX "^#define HWY_TARGET_INCLUDE")
+  if(NOT kernel AND NOT source STREQUAL cli/main.cpp)
+    get_filename_component(folder ${source} DIRECTORY)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+  endif()
+endforeach()
+set_source_files_properties(base/version.cpp PROPERTIES
+                            COMPILE_DEFINITIONS ANTIPODE_VERSION="${PROJECT_VERSION}")
+
+# No time is spent in these at run time, and they build much sooner with less optimisation.
+set(cold_options $<$<CONFIG:Release>:-O1>)
+set(cold_sources ${library_sources})
+list(FILTER cold_sources INCLUDE REGEX "^(cluster|search|statistics|store|terminal)/")
+list(REMOVE_ITEM library_sources ${cold_sources})
+
+set(private_libraries
+    MPI::MPI_CXX OpenMP::OpenMP_CXX HDF5::HDF5 hwy::hwy fmt::fmt
+    nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus PkgConfig::xxhash PkgConfig::zstd)
+
+add_library(antipode_cold OBJECT ${cold_sources})
+target_include_directories(antipode_cold PRIVATE . include)
+target_compile_options(antipode_cold PRIVATE ${cold_options})
+target_link_libraries(antipode_cold PRIVATE Boost::serialization ${private_libraries})
+
+add_library(antipode_library STATIC ${library_sources} $<TARGET_OBJECTS:antipode_cold>)
 add_library(antipode::antipode ALIAS antipode_library)
 set_target_properties(antipode_library PROPERTIES OUTPUT_NAME antipode)
 target_compile_features(antipode_library PUBLIC cxx_std_20)
 target_include_directories(antipode_library
                            PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE .)
+target_link_libraries(antipode_library PUBLIC Boost::serialization PRIVATE ${private_libraries})
 
 # What code inside the project needs in order to use the library's private headers.
 add_library(antipode_internal INTERFACE)
 target_include_directories(antipode_internal INTERFACE .)
-set(private_libraries
-    MPI::MPI_CXX OpenMP::OpenMP_CXX HDF5::HDF5 hwy::hwy fmt::fmt
-    nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus PkgConfig::xxhash PkgConfig::zstd)
-target_link_libraries(antipode_library PUBLIC Boost::serialization PRIVATE ${private_libraries})
 target_link_libraries(antipode_internal INTERFACE antipode_library ${private_libraries})
-set_source_files_properties(base/version.cpp PROPERTIES
-                            COMPILE_DEFINITIONS ANTIPODE_VERSION="${PROJECT_VERSION}")
 
 add_executable(antipode ${program_sources})
+target_compile_options(antipode PRIVATE ${cold_options})
 target_link_libraries(antipode PRIVATE antipode_internal CLI11::CLI11)
 set_target_properties(antipode PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-# Time is spent in the folders left out here. The others build much sooner with less optimisation.
-file(GLOB_RECURSE cold_sources CONFIGURE_DEPENDS cli/*.cpp search/*.cpp store/*.cpp terminal/*.cpp)
-list(APPEND cold_sources
-     library/explore.cpp sparse/arcs.cpp sparse/checkpoint.cpp sparse/checkpoint_record.cpp
-     sparse/footprint.cpp sparse/pass.cpp sparse/samples.cpp sparse/sizes.cpp sparse/slab_store.cpp
-     sparse/sparse_engine.cpp sparse/workshop.cpp)
-set_property(SOURCE ${cold_sources} APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+set_target_properties(antipode_cold antipode_library antipode PROPERTIES
+                      UNITY_BUILD ${ANTIPODE_UNITY} UNITY_BUILD_MODE GROUP)

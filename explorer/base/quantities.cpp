@@ -13,8 +13,9 @@ namespace {
 template <class Number>
 std::optional<Number> parse_whole_text(std::string_view text) {
   Number value{};
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value);
+  const char* first = text.data();
+  const char* end = first + text.size();
+  const auto [stop, error] = std::from_chars(first, end, value);
   if (error != std::errc{} || stop != end) return std::nullopt;
   return value;
 }

@@ -13,7 +13,7 @@
 namespace antipode::dense {
 namespace {
 
-constexpr std::uint64_t kVersion = 1;
+constexpr std::uint64_t kRecordVersion = 1;
 
 struct Found {
   std::optional<SectionFile> settled;  // the newest within the record's depth
@@ -111,7 +111,7 @@ std::string to_text(const Record& record) {
     for (const std::uint64_t number : numbers) text += fmt::format(" {}", number);
   };
   const Grouping& grouping = record.grouping;
-  put({kVersion, grouping.a, grouping.b, grouping.tokens.size()});
+  put({kRecordVersion, grouping.a, grouping.b, grouping.tokens.size()});
   for (const Token token : grouping.tokens) put({token});
   put({grouping.in_place, record.fingerprint, record.parts, record.in_spill_directory,
        record.states, record.forward_arcs, record.antipodes.size()});
@@ -130,9 +130,9 @@ Record parse_record(const std::string& text) {
     return number;
   };
   if (std::string engine; !(in >> engine) || engine != "dense") throw damaged();
-  if (const std::uint64_t version = take(); version != kVersion) {
+  if (const std::uint64_t version = take(); version != kRecordVersion) {
     throw bad_input("the checkpoint has dense format {}, and this release reads format {}", version,
-                    kVersion);
+                    kRecordVersion);
   }
   Record record;
   record.grouping.a = take(kGroupTokens);

@@ -86,8 +86,8 @@ struct Reorder {
 int order_index(const Order& o) {
   int index = 0;
   for (int i = 0; i < 5; ++i)
-    index =
-        index * (5 - i) + std::count_if(o.begin() + i, o.end(), [&](int x) { return x < o[i]; });
+    index = index * (5 - i) + static_cast<int>(std::count_if(o.begin() + i, o.end(),
+                                                             [&](int x) { return x < o[i]; }));
   return index;
 }
 
@@ -105,9 +105,11 @@ std::vector<Reorder> make_reorders() {
     Reorder r;
     for (int w = 0; w < kWords; ++w) r.source_word[w] = order_index(apply(orders[w]));
     std::map<int, uint64_t> masks;
-    for (int bit = 0; bit < 60; ++bit)
-      masks[(std::ranges::find(halves, apply(halves[bit])) - halves.begin() - bit) & 63] |= 1ULL
-                                                                                            << bit;
+    for (int bit = 0; bit < 60; ++bit) {
+      const auto source =
+          static_cast<int>(std::ranges::find(halves, apply(halves[bit])) - halves.begin());
+      masks[(source - bit) & 63] |= 1ULL << bit;
+    }
     r.rotate_and_mask.assign(masks.begin(), masks.end());
     reorders.push_back(r);
   }
@@ -132,15 +134,16 @@ struct Link {
 };  // where a permutation takes a pattern, and how it reorders A and B
 
 Link make_link(const Sequence& pattern, const Sequence& permutation, uint64_t patterns) {
-  const int n = pattern.size();
+  const auto n = static_cast<int>(pattern.size());
   uint8_t place[24], moved[24];
   Order order[2];
   int seen[2] = {}, put[2] = {};
   for (int i = 0; i < n; ++i)
     if (pattern[i] <= kB) place[i] = seen[pattern[i]]++;
-  for (int i = 0; i < n; ++i)
-    if ((moved[i] = pattern[permutation[i]]) <= kB)
-      order[moved[i]][put[moved[i]]++] = place[permutation[i]];
+  for (int i = 0; i < n; ++i) {
+    moved[i] = pattern[permutation[i]];
+    if (moved[i] <= kB) order[moved[i]][put[moved[i]]++] = place[permutation[i]];
+  }
   return {pattern_rank(moved, n, patterns), uint8_t(order_index(order[kA])),
           uint8_t(order_index(order[kB]))};
 }
@@ -191,7 +194,8 @@ int main(int argc, char** argv) {
       puzzle.moves.size());  // (from, index into permutations)
   for (size_t c = 0; c < moves.size(); ++c)
     for (const Move& m : puzzle.moves[c]) {
-      const int index = std::ranges::find(permutations, m.permutation) - permutations.begin();
+      const auto index =
+          static_cast<int>(std::ranges::find(permutations, m.permutation) - permutations.begin());
       if (index == std::ssize(permutations)) permutations.push_back(m.permutation);
       moves[c].push_back({m.from, index});
     }
@@ -245,6 +249,6 @@ int main(int argc, char** argv) {
   const double seconds =
       std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
   std::printf("# %lu states in %.3f s, %.0f M states/s; %.1f updates and %.1f pulls a block\n",
-              total, seconds, total / seconds / 1e6, double(updates) / blocks,
-              double(pulls) / blocks);
+              total, seconds, double(total) / seconds / 1e6, double(updates) / double(blocks),
+              double(pulls) / double(blocks));
 }

@@ -32,5 +32,6 @@ int main(int argc, char** argv) {
   }
   const double seconds =
       std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
-  std::printf("# %lu states in %.3f s, %.2f M states/s\n", total, seconds, total / seconds / 1e6);
+  std::printf("# %lu states in %.3f s, %.2f M states/s\n", total, seconds,
+              double(total) / seconds / 1e6);
 }
