@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ctime>
 
 #include "base/quantities.hpp"
 #include "base/stopwatch.hpp"
@@ -27,11 +28,20 @@ double mean_moves(const Model& model) {
   return moves / static_cast<double>(model.controls());
 }
 
-double thread_seconds(const Cluster& cluster, const Stopwatch& watch, int threads) {
-  return static_cast<double>(
-             cluster.sum(static_cast<std::uint64_t>(1e9 * watch.seconds() * threads))) /
-         1e9;
-}
+// The processor's time leaves out what other programs took, as they do on a login node.
+class ThreadClock {
+ public:
+  // Summed over all ranks. Collective.
+  double seconds(const Cluster& cluster, int threads) const {
+    const double used = static_cast<double>(std::clock() - began_) / CLOCKS_PER_SEC;
+    const double own = std::min(used, watch_.seconds() * threads);
+    return static_cast<double>(cluster.sum(static_cast<std::uint64_t>(1e9 * own))) / 1e9;
+  }
+
+ private:
+  Stopwatch watch_;
+  std::clock_t began_ = std::clock();
+};
 
 Definition small_relative(const Definition& definition) {
   const auto* board = std::get_if<Board>(&definition.rules);
@@ -68,13 +78,13 @@ Trial try_sparse(const Cluster& cluster, const Model& model, EngineSettings sett
   while (layers.back() > 0 && (!settings.max_depth || layers.size() <= raw(*settings.max_depth)) &&
          (seconds.empty() || sum_of(layers) * mean_moves(model) < kMostMoves) &&
          cluster.max(static_cast<std::uint64_t>(1e6 * whole.seconds())) < kMostMicroseconds) {
-    const Stopwatch watch;
+    const ThreadClock clock;
     try {
       layers.push_back(static_cast<double>(engine->advance({})->layer.size));
     } catch (const OutOfMemory&) {
       break;
     }
-    seconds.push_back(thread_seconds(cluster, watch, settings.threads));
+    seconds.push_back(clock.seconds(cluster, settings.threads));
   }
   trial.thread_seconds_per_state = sum_of(seconds) / std::max(1.0, sum_of(layers) - layers.back());
   return trial;
@@ -94,7 +104,7 @@ Calibration time_dense(const Cluster& cluster, const Puzzle& puzzle, const Surve
   const bool itself = sizing.index_states <= kSmallIndex;
   const Puzzle relative(itself ? puzzle.definition() : small_relative(puzzle.definition()));
   if (!itself) settings.max_depth.reset();
-  const Stopwatch watch;
+  const ThreadClock clock;
   {
     const std::unique_ptr<Engine> engine = dense::make_engine(relative.model(), cluster, settings);
     engine->start();
@@ -102,11 +112,12 @@ Calibration time_dense(const Cluster& cluster, const Puzzle& puzzle, const Surve
       depth = next(depth);
     }
   }
-  const double seconds = thread_seconds(cluster, watch, settings.threads);
+  const double seconds = clock.seconds(cluster, settings.threads);
   if (itself) return {seconds, "The search is small, and was timed here."};
 
   const double index = dense::footprint(relative.model(), cluster.size(), settings).index_states;
-  const double scale = sizing.index_states / index *
+  constexpr double kOutOfCache = 1.3;  // measured from 6x2 to 7x2, and from 11 to 13 pancakes
+  const double scale = kOutOfCache * sizing.index_states / index *
                        std::sqrt(mean_moves(puzzle.model()) / mean_moves(relative.model()));
   return {seconds * scale * share_of_work(survey),
           fmt::format("The time is scaled up from {}, which takes one thread {} here.",
