@@ -109,7 +109,9 @@ Budget budget_spilled(const Partition& partition, int ranks, const EngineSetting
   const std::size_t least = most_links(layout.model());
   const std::size_t remote = remote_strips(partition, ranks);
   const auto sized = [&](std::size_t total) { return HaloSize{total, std::min(total, remote)}; };
-  std::size_t total = std::max(least, kMostHaloStrips);
+  // A batch is at most a section, so a halo much larger than one would never be filled.
+  const std::size_t useful = partition.classes().most_spreads() * layout.frames_in(0);
+  std::size_t total = std::max(least, std::min(useful, kMostHaloStrips));
   while (total > least &&
          tables + halo_bytes(layout, sized(total)) > static_cast<double>(settings.memory_bytes)) {
     total = std::max(least, total - total / 16 - 1);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <numeric>
 #include <tuple>
 #include <utility>
@@ -228,20 +229,41 @@ void Layout::append_states(StripId strip, std::size_t pattern, const Block& bits
   b_names[1] = b_names[0];
   std::swap(b_names[1][0], b_names[1][1]);
 
+  // A state is the OR of two spellings: the majors with A in a bit's order, and B in a lane's.
+  using Spelling = std::array<Token, 32>;
+  static_assert(kMaxDenseTokens <= sizeof(Spelling));
+  Spelling majors{};
+  std::ranges::copy(first, majors.begin());
+  for (std::size_t i = 0; i < b; ++i) majors[b_places[i]] = 0;
   std::size_t count = 0;
-  for (const std::uint64_t word : bits.words) count += word == 0 ? 0 : std::popcount(word);
+  Bits<kLaneBits / 64> in_any_lane{};
+  for (std::size_t w = 0; w < bits.words.size(); ++w) {
+    count += bits.words[w] == 0 ? 0 : std::popcount(bits.words[w]);
+    in_any_lane.words[w % in_any_lane.words.size()] |= bits.words[w];
+  }
+  const Orders& orders = Orders::get();
+  std::array<Spelling, kLaneBits> with_a;
+  in_any_lane.for_each([&](std::size_t bit) {
+    with_a[bit] = majors;
+    for (std::size_t i = 0; i < a; ++i) with_a[bit][a_places[i]] = a_tokens[orders.at_bit(bit)[i]];
+  });
+  std::array<std::array<Spelling, 2>, kLanes> only_b{};
+  for (std::size_t i = 0; i < b; ++i) {
+    for (std::size_t lane = 0; lane < kLanes; ++lane) {
+      only_b[lane][0][b_places[i]] = b_names[groups_are_odd ? 1 : 0][orders.at_lane(lane)[i]];
+      only_b[lane][1][b_places[i]] = b_names[groups_are_odd ? 0 : 1][orders.at_lane(lane)[i]];
+    }
+  }
+
   const std::size_t before = batch.tokens.size();
   batch.controls.insert(batch.controls.end(), count, frame.control);
-  batch.tokens.resize(before + count * length + first.size());  // room for a copy of fixed size
+  batch.tokens.resize(before + count * length + sizeof(Spelling));  // for a copy of fixed size
   Token* out = batch.tokens.data() + before;
-  const Orders& orders = Orders::get();
   bits.for_each([&](std::size_t bit) {
-    const Order& a_order = orders.at_bit(bit % kLaneBits);
-    const Order& b_order = orders.at_lane(bit / kLaneBits);
-    const Order& names = b_names[groups_are_odd != Orders::bit_is_odd(bit) ? 1 : 0];
-    std::ranges::copy(first, out);
-    for (std::size_t i = 0; i < a; ++i) out[a_places[i]] = a_tokens[a_order[i]];
-    for (std::size_t i = 0; i < b; ++i) out[b_places[i]] = names[b_order[i]];
+    Spelling state = with_a[bit % kLaneBits];
+    const Spelling& rest = only_b[bit / kLaneBits][Orders::bit_is_odd(bit) ? 1 : 0];
+    for (std::size_t i = 0; i < state.size(); ++i) state[i] |= rest[i];
+    std::memcpy(out, state.data(), state.size());
     out += length;
   });
   batch.tokens.resize(before + count * length);

@@ -28,6 +28,10 @@ Classes::Classes(const Layout& layout, std::size_t parts) : layout_(layout), par
   }
 }
 
+std::size_t Classes::most_spreads() const {
+  return std::ranges::max(members_, {}, [](const auto& spreads) { return spreads.size(); }).size();
+}
+
 Classes::Address Classes::address(StripId strip) const {
   const StripParts of = layout_.parts(strip);
   const Membership member = memberships_[of.spread];

@@ -30,6 +30,7 @@ class Classes {
   std::size_t parts() const { return parts_; }
   std::uint64_t count() const { return layout_.rankings() * members_.size(); }
   std::size_t spreads_in(ClassId of) const { return members_[raw(of) % members_.size()].size(); }
+  std::size_t most_spreads() const;  // of any class
   std::size_t strips_in(SectionId section) const {
     return spreads_in(section.of) * layout_.frames_in(section.colour);
   }
