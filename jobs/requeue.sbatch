@@ -34,6 +34,9 @@ about_job() { SLURM_TIME_FORMAT=%s squeue --noheader --jobs="$SLURM_JOB_ID" --fo
 # The search stops ahead of this time by itself. Slurm sets it only since 23.02.
 if end=$(about_job %e) && [[ $end =~ ^[0-9]+$ ]]; then export SLURM_JOB_END_TIME=$end; fi
 
+# A search that goes deeper, or on with more memory, replaces its own earlier result.
+[[ ! -e $run.checkpoint/manifest ]] || set -- "$@" --force
+
 # Slurm's warning reaches only this shell, and a trap runs only while srun is in the background.
 # Ranks get SIGTERM from Slurm itself; the shell stays so that they have time to write.
 step='' warned=0

@@ -89,7 +89,11 @@ build() {
   command -v cmake >/dev/null || fail "cmake is not installed. $lacking"
   lock_build
   if (($# > 0)) || [[ ! -e $directory/Makefile && ! -e $directory/build.ninja ]]; then
-    quietly cmake -S "$root" -B "$directory" "$@" || fail "the build cannot be set up. $lacking"
+    if ! quietly cmake -S "$root" -B "$directory" "$@"; then
+      # The program may still build without what the tests need.
+      cmake -S "$root" -B "$directory" -DANTIPODE_TESTS=OFF >/dev/null 2>&1 || true
+      fail "the build cannot be set up. $lacking"
+    fi
     [[ -z $lacking ]] || touch "$directory/own-libraries"
   fi
   local make=(cmake --build "$directory" --target "$target" --parallel "$(build_jobs)")

@@ -44,10 +44,21 @@ std::string output_name(const Definition& definition) {
   return definition.name + (multi_tile && !definition.name.ends_with("mtm") ? "-mtm" : "");
 }
 
-bool holds_result(const Path& file, const Member& member) {
+bool holds_result(const Path& file, const Request& request, const Member& member) {
   try {
     const Result result = read_result(file);
-    return result.subject.definition == to_toml(Puzzle(member.definition).definition()) &&
+    const SearchOptions& options = member.options;
+    std::uint64_t samples = 0;
+    for (const Layer& layer : result.layers)
+      samples += std::min<std::uint64_t>(options.samples, layer.size);
+    const char* other_engine = request.engine == EngineChoice::kDense    ? "sparse"
+                               : request.engine == EngineChoice::kSparse ? "dense"
+                                                                         : "";
+    return result.run.engine != other_engine && result.samples.size() == samples &&
+           result.run.seed == options.seed &&
+           result.statistics_json.empty() != options.statistics &&
+           result.all_starts_json.empty() != request.all_starts &&
+           result.subject.definition == to_toml(Puzzle(member.definition).definition()) &&
            result.ending != Ending::kOutOfMemory &&
            result.run.max_depth == member.options.max_depth;
   } catch (const Error&) {
@@ -75,7 +86,7 @@ Member make_member(const Cluster& cluster, const Request& request, const Definit
     if (request.output && request.output->extension() != ".h5") make_directory(*request.output);
     member.stored = !request.force && !request.search.checkpoint.empty() &&
                     std::filesystem::exists(member.options.checkpoint) &&
-                    holds_result(file, member);
+                    holds_result(file, request, member);
   });
   member.stored = cluster.any(member.stored);
   if (member.stored) member.output.path = file;
@@ -137,6 +148,8 @@ void explore_member(const Cluster& cluster, const Request& request, const Member
   SearchObserver observer = search_progress(cluster);
   SearchOptions options = member.options;
   const auto dataset = plan_save(request, *puzzle, cluster.size(), options);
+  const std::string sample_note = plan_samples(*puzzle, options);
+  if (observer.note && !sample_note.empty()) observer.note(sample_note);
   std::optional<Saver> saver;
   if (dataset) saver.emplace(cluster, *puzzle, *dataset, options, output, observer);
   Result result = search_puzzle(cluster, *puzzle, request.engine, options, observer);

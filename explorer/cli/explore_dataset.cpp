@@ -20,6 +20,21 @@ std::optional<DatasetPlan> plan_save(const Request& request, const Puzzle& puzzl
   return plan;
 }
 
+std::string plan_samples(const Puzzle& puzzle, SearchOptions& options) {
+  if (options.samples == 0) return "";
+  double count = 0;
+  for (const double layer : survey_puzzle(puzzle, options.max_depth).layers) {
+    count += std::min(layer, static_cast<double>(options.samples));
+  }
+  // The root keeps every layer's until the end, as states, as positions and as rows of the file.
+  const auto places = static_cast<double>(puzzle.definition().starts.front().size());
+  options.reserved_bytes +=
+      static_cast<std::uint64_t>(std::min(count * (170 + 9 * places), 0x1p61));
+  return fmt::format("Samples: about {} states, {} before compression.",
+                     format_count(static_cast<std::uint64_t>(count)),
+                     format_size(count * (places + 16)));
+}
+
 Saver::Saver(const Cluster& cluster, const Puzzle& puzzle, const DatasetPlan& plan,
              const SearchOptions& options, Output& output, SearchObserver& observer) {
   constexpr double kBestCompression = 8;

@@ -16,6 +16,9 @@ namespace antipode::cli {
 std::optional<DatasetPlan> plan_save(const Request& request, const Puzzle& puzzle, int ranks,
                                      SearchOptions& options);
 
+// Adds the memory for `--sample` to that set aside, and says their size. Empty without it.
+std::string plan_samples(const Puzzle& puzzle, SearchOptions& options);
+
 // Collective. The arguments must outlive it.
 class Saver {
  public:

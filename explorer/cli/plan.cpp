@@ -125,8 +125,10 @@ ExitCode plan(const Arguments& arguments) {
     SearchOptions options = request.search;
     const auto dataset =
         plan_save(request, *puzzle, allocation.ranks.value_or(cluster.size()), options);
+    const std::string sample_note = plan_samples(*puzzle, options);
     Plan planned = make_plan(cluster, *puzzle, request.engine, options, allocation);
     if (dataset) planned.assumptions.push_back(dataset->note + " Its time is not counted.");
+    if (!sample_note.empty()) planned.assumptions.push_back(sample_note);
     if (!cluster.is_root()) continue;
     const std::string statistics = request.search.statistics ? statistics_json(*puzzle) : "";
     std::string text = request.json ? plan_json(planned, statistics)

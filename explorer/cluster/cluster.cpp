@@ -25,6 +25,8 @@ void shorten_lone_start() {
     return;
   }
   setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
+  // Such runs would share one session directory, which each removes from under the others.
+  setenv("OMPI_MCA_orte_create_session_dirs", "0", 0);
   setenv("OMPI_MCA_pml", "ob1", 0);
   setenv("OMPI_MCA_btl", "self", 0);
 }

@@ -44,7 +44,7 @@ class DenseEngine final : public Engine {
     // Files that an earlier run spilled are older than a checkpoint that has its own.
     cluster_.together([&] {
       if (!cluster_.is_root() || record.in_spill_directory || settings_.durable.empty()) return;
-      remove_sections(settings_.durable);
+      if (std::filesystem::exists(directory)) remove_sections(settings_.durable);
     });
     set_up(record.in_spill_directory ? std::optional(record.parts) : std::nullopt);
     ball_->depth = depth;
@@ -65,8 +65,8 @@ class DenseEngine final : public Engine {
     const Stopwatch watch;
     const IoTotals io_before = ball_->store->io();
     const std::uint64_t found_before = growth_.found.states();
-    // A level in memory takes seconds. Only files that outlive the run are worth stopping for.
-    const LevelHooks own_hooks = durable_ ? hooks : LevelHooks{hooks.progress};
+    // A level in memory takes seconds, and half of one could not be saved.
+    const LevelHooks own_hooks = ball_->store->resident() ? LevelHooks{hooks.progress} : hooks;
     Costs costs;
     if (cluster_.any(!grow(*ball_, watch_, own_hooks, growth_, costs))) {
       kept_part_ = cluster_.any(growth_.found.states() > found_before);

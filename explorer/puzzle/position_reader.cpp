@@ -59,6 +59,13 @@ class Reader {
     };
     const auto tiles = static_cast<std::size_t>(std::ranges::count_if(fields, is_tile));
     if (fields.empty() || 2 * tiles > fields.size()) return lines;
+    // "12345678O" above "123456708" is a slip of the hand.
+    const std::vector<Field> below = fields_of(lines.subspan(1, 1));
+    if (fields.size() == 1 && below.size() == 1 && fields[0].text.size() == below[0].text.size() &&
+        2 * std::ranges::count_if(fields[0].text, [](char c) { return c >= '0' && c <= '9'; }) >
+            std::ssize(fields[0].text)) {
+      return lines;
+    }
     if (std::ranges::any_of(fields, is_word)) return lines.subspan(1);
     // "a,b,c" may be the heading of a table, or a row of hex digits.
     const bool letters = std::ranges::all_of(

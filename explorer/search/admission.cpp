@@ -50,7 +50,7 @@ std::string allowance(const Budget& budget) {
 // Returns a warning, or nothing.
 std::string check_disk(const Cluster& cluster, const Proposal& proposal, bool must_finish) {
   const SearchOptions& options = proposal.options;
-  const bool in_checkpoint = proposal.sizing.dense() && !options.checkpoint.empty();
+  const bool in_checkpoint = proposal.sizing.uses_checkpoint_disk() && !options.checkpoint.empty();
   const Path& place = in_checkpoint ? options.checkpoint : options.scratch;
   // Scratch directories may each be on a disk of their own.
   const double needed = proposal.sizing.disk_bytes / (in_checkpoint ? 1 : cluster.size());
@@ -108,12 +108,16 @@ std::vector<std::string> admit(const Cluster& cluster, const Proposal& proposal)
   } else if (sizing.spills) {
     lines.push_back(fmt::format("Memory: up to {}{}, and about {} of disk.",
                                 allowance(proposal.budget), each, format_size(sizing.disk_bytes)));
-    std::string warning = proposal.resumed ? "" : check_disk(cluster, proposal, must_finish);
-    if (!warning.empty()) lines.push_back(std::move(warning));
+
   } else {
     lines.push_back(fmt::format("Memory: {}{}{}, of {}.", sizing.dense() ? "" : "roughly ",
                                 with_process(proposal, sizing.whole_bytes), each,
                                 allowance(proposal.budget)));
+  }
+  if (sizing.disk_bytes > 0 && !proposal.resumed && (proposal.survey.total || options.max_depth)) {
+    // A search in memory may well end before its first checkpoint.
+    std::string warning = check_disk(cluster, proposal, must_finish && sizing.spills);
+    if (!warning.empty()) lines.push_back(std::move(warning));
   }
   if (!sizing.fits && (proposal.survey.total || options.max_depth)) {
     lines.emplace_back("Warning: memory may run out. The finished layers will then be kept.");

@@ -141,7 +141,8 @@ void Checkpoint::remove_unneeded(const Manifest& manifest) const {
 void Checkpoint::prepare(const Manifest& manifest) const {
   on_root([&] {
     if (manifest.layers.empty()) write_durably(directory_ / "manifest", encode_manifest(manifest));
-    remove_unneeded(manifest);
+    // A manifest that turns out not to load may be the wrong one, so resuming removes nothing.
+    if (manifest.layers.empty() || manifest.finished) remove_unneeded(manifest);
     if (!manifest.finished) make_directory(spill_directory());
   });
 }
@@ -160,7 +161,10 @@ void Checkpoint::save(Engine& engine, Manifest& manifest) const {
   const Path state = state_directory(manifest.generation + 1);
   bool committing = false;
   try {
-    on_root([&] { make_directory(state); });
+    on_root([&] {
+      discard(state);  // what a killed save left
+      make_directory(state);
+    });
     manifest.record = engine.save(state);
     on_root([&] {
       sync_path(state);

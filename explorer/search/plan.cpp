@@ -20,6 +20,7 @@ namespace {
 
 constexpr double kNetworkBytesPerSecond = 1e9;
 constexpr double kDiskBytesPerSecond = 1e9;
+constexpr double kCachedBytesPerSecond = 2.5e9;
 
 class Planner {
  public:
@@ -32,7 +33,7 @@ class Planner {
     return size_search(puzzle_.model(), survey, choice_, ranks, settings);
   }
   bool fits(const Sizing& sizing) const {
-    const bool shared = sizing.dense() && !options_.checkpoint.empty();
+    const bool shared = sizing.uses_checkpoint_disk() && !options_.checkpoint.empty();
     const double room = shared ? free_checkpoint_bytes_ : free_scratch_bytes_ * nodes();
     return sizing.fits && sizing.disk_bytes <= room;
   }
@@ -137,8 +138,15 @@ void Planner::estimate_time() {
   if (sizing.spills) {
     // How often the files' largest size is read or written in a whole search.
     const double passes = sizing.dense() ? 25 : 4;
-    seconds += passes * sizing.disk_bytes / nodes() / kDiskBytesPerSecond;
-    assume("Each node reads or writes 1 GB/s. Its scratch disk is its own, and as free as here.");
+    const double unused =
+        static_cast<double>(cluster_.min(own_resources().memory_bytes)) -
+        static_cast<double>(plan_.budget.process_bytes) * allocation_.ranks_per_node;
+    const bool cached = options_.checkpoint.empty() && sizing.disk_bytes / nodes() < unused;
+    const double rate = cached ? kCachedBytesPerSecond : kDiskBytesPerSecond;
+    seconds += passes * sizing.disk_bytes / nodes() / rate;
+    assume(fmt::format(
+        "Each node reads or writes {} GB/s{}. Its scratch disk is its own, and as free as here.",
+        rate / 1e9, cached ? ", since the files fit in its page cache" : ""));
   }
   plan_.seconds = seconds;
 }

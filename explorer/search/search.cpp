@@ -119,7 +119,12 @@ Result Search::Loop::run(const Method& method, const SearchObserver& observer) {
   checks_.emplace(result_.subject, method.expected);
   begin(method);
   if (!state_.finished) {
-    result_.ending = run_levels();
+    try {
+      result_.ending = run_levels();
+    } catch (const Error& error) {
+      if (error.code() == ExitCode::kNoResources) note(layers_so_far(state_.layers));
+      throw;
+    }
     wind_up();
   }
   fill_result(method);
@@ -190,10 +195,6 @@ Ending Search::Loop::run_levels() {
       if (depth() == options_.max_depth) return Ending::kMaxDepth;
       result_.shortfall = error.what();
       return Ending::kOutOfMemory;
-    } catch (const Error& error) {
-      if (!checkpoint_ && error.code() == ExitCode::kNoResources)
-        note(layers_so_far(state_.layers));
-      throw;
     }
     level_seconds = watch.seconds();
     if (!level) {
@@ -306,6 +307,7 @@ void Search::Loop::fill_result(const Method& method) {
   result_.run.peak_resident_bytes = cluster_.max(peak_resident_bytes());
   result_.checksum_kind = state_.checksum_kind;
   result_.layers = std::move(state_.layers);
+  if (!result_.complete()) result_.layers.back().arcs.reset();  // only one engine knows them
   result_.states_per_rank = state_.states_per_rank;
 
   if (method.position) {

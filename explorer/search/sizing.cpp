@@ -24,7 +24,8 @@ Sizing settled(Sizing sizing, const EngineSettings& settings) {
   sizing.fits = (sizing.spills ? sizing.least_bytes : sizing.whole_bytes) <= budget;
   if (!sizing.spills) {
     sizing.used_bytes = sizing.whole_bytes;
-    sizing.disk_bytes = 0;
+    // Two checkpoints at once, each about three quarters of the spill files that it would take.
+    sizing.disk_bytes *= settings.durable.empty() ? 0 : 1.5;
   }
   return sizing;
 }
@@ -90,15 +91,18 @@ Sizing size_search(const Model& model, const Survey& survey, EngineChoice choice
                       ? "only a small part of the space is within the depth"
                       : "the states are few among all arrangements of the tokens");
   };
+  // The engines draw different samples, so then the choice must not depend on ranks or memory.
+  const bool by_fill_alone = settings.samples > 0;
   if (visited < kLeastFill * least_index) {
-    if (Sizing sizing = few(least_index); sizing.fits) return sizing;
+    if (Sizing sizing = few(least_index); sizing.fits || by_fill_alone) return sizing;
   }
   Sizing dense = size_dense(model, ranks, settings, "the states fill enough of its index");
   if (visited < kLeastFill * dense.index_states) {
-    if (Sizing sizing = few(dense.index_states); sizing.fits || !dense.fits) return sizing;
+    if (Sizing sizing = few(dense.index_states); sizing.fits || !dense.fits || by_fill_alone)
+      return sizing;
     dense.reason = "the sparse engine would not fit";
   }
-  if (dense.fits && !dense.spills) return dense;
+  if (by_fill_alone || (dense.fits && !dense.spills)) return dense;
   // A search to a depth gets somewhere with the sparse engine, even if not all the way.
   Sizing other = sparse("the dense engine does not fit in the memory");
   if (other.fits && !other.spills) return other;

@@ -24,12 +24,14 @@ struct Sizing {
   double used_bytes = 0;   // under the settings given
   bool spills = false;     // there is a scratch directory, and too little memory to do without
   bool fits = false;       // in the memory
-  double disk_bytes = 0;   // if it spills
+  double disk_bytes = 0;   // of the spill files, or else of the checkpoints
   double traffic_bytes = 0;
   double index_states = 0;  // for the dense engine
   double largest_share = 1;
 
   bool dense() const { return engine == "dense"; }
+  // Whether disk_bytes are in the checkpoint directory, if there is one.
+  bool uses_checkpoint_disk() const { return dense() || !spills; }
 };
 
 // Throws a SharedError (kBadInput) if the dense engine is asked for and cannot take the model.

@@ -161,6 +161,9 @@ HandSolution solve_by_hand(const Arrangement& position, const Arrangement& goal,
   check_hand_size(position.size);
   Slides to_last_cell;
   walk_blank(goal.size, goal.blank(), goal.size.cells() - 1, to_last_cell);
+  // Otherwise the blank would walk to the last cell and back.
+  if (method == HandMethod::kPairs && position == goal && !to_last_cell.empty())
+    return {{}, {{"rows"}, {"pairs"}, {"blank"}}};
   SlidingBoard target(goal);
   for (const Slide slide : to_last_cell) target.slide(slide);
 

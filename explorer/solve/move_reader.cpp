@@ -30,6 +30,11 @@ std::string_view without_json(std::string_view text) {
   if (open == kNowhere || text[open] != '"' || text.find(kKey, open) != kNowhere) {
     throw bad_input("the JSON must hold the moves of exactly one solution");
   }
+  // The tiles mean the same whatever notation the letters were written in.
+  constexpr std::string_view kTiles = "\"tiles\"";
+  if (const std::size_t list = text.find('[', text.find(kTiles)); list != kNowhere) {
+    return text.substr(list, text.find(']', list) - list);
+  }
   return text.substr(open + 1, text.find('"', open + 1) - open - 1);
 }
 

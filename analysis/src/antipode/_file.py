@@ -108,6 +108,9 @@ def rows(group: h5py.Group, name: str) -> list[list[int]]:
 
 
 def lacking(path: Path, what: str, option: str) -> ResultError:
+    with open_result(path) as file:
+        if "max_depth" in file["run"].attrs:
+            option += f" --max-depth {file['run'].attrs['max_depth']}"
     return ResultError(
         f"{path} has no {what}. Search again with {option}: 'antipode show {path} --definition > "
         f"puzzle.toml', then 'antipode explore puzzle.toml {option}'"

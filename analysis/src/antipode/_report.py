@@ -43,7 +43,7 @@ def _value(value: Any) -> str:
     if isinstance(value, list):
         items = join(join([" · " if i else "", _value(item)]) for i, item in enumerate(value))
         lead = "by distance"
-        if all(str(item).isascii() and str(item).isdigit() for item in value):
+        if value and all(str(item).isascii() and str(item).isdigit() for item in value):
             lead = f"{sum(map(int, value)):,} in all; {lead}"
         return tag("details", tag("summary", lead), items)
     return "none" if value is None else str(value)
@@ -51,7 +51,10 @@ def _value(value: Any) -> str:
 
 def _object(values: Mapping[str, Any]) -> Html:
     """A statistic that was left out stands with its reason."""
-    reasons = values.get("omitted", {})
+    reasons = dict(values.get("omitted", {}))
+    if values.get("degree_counts_decimal"):
+        values = {**values, "degree_counts": values["degree_counts_decimal"]}
+        reasons.pop("degree_counts", None)
     return facts(
         (
             key.replace("_", " ").capitalize(),

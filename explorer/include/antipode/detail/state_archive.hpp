@@ -37,7 +37,7 @@ class StateWriter : public boost::archive::detail::common_oarchive<StateWriter> 
     static_assert(!std::is_same_v<T, long double>, "equal long doubles differ in their padding");
     if constexpr (kIsCount<T>) {
       std::uint64_t count = 0;
-      std::memcpy(&count, &value, sizeof value);
+      std::memcpy(&count, static_cast<const void*>(&value), sizeof value);
       save_count(count);
     } else if constexpr (sizeof value == 1) {
       bytes_.push_back(static_cast<char>(value));
