@@ -13,7 +13,7 @@ constexpr std::size_t kMostRemoteStrips = 512;
 constexpr std::size_t kMostHaloStrips = 2048;
 // A remote strip also travels packed: the next batch's as they arrive, and a share of those sent.
 constexpr double kPackedCopies = 1.5;
-// Packed size over raw size at a search's peak: 0.58 on 6x2, and 0.70 on 4x3.
+// Packed size over raw size at a search's peak: from 0.49 on 5x3 to 0.70 on 4x3.
 constexpr double kPackedShare = 0.65;
 
 double strip_bytes(const Layout& layout) {

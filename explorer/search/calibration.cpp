@@ -116,8 +116,9 @@ Calibration time_dense(const Cluster& cluster, const Puzzle& puzzle, const Surve
   if (itself) return {seconds, "The search is small, and was timed here."};
 
   const double index = dense::footprint(relative.model(), cluster.size(), settings).index_states;
-  constexpr double kOutOfCache = 1.3;  // measured from 6x2 to 7x2, and from 11 to 13 pancakes
-  const double scale = kOutOfCache * sizing.index_states / index *
+  // A large search misses the cache more, but spends less of its time starting and on thin levels.
+  constexpr double kLargeOverSmall = 0.9;
+  const double scale = kLargeOverSmall * sizing.index_states / index *
                        std::sqrt(mean_moves(puzzle.model()) / mean_moves(relative.model()));
   return {seconds * scale * share_of_work(survey),
           fmt::format("The time is scaled up from {}, which takes one thread {} here.",
