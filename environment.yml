@@ -22,7 +22,6 @@ dependencies:
   - nlohmann_json >=3.10
   - tomlplusplus >=3.3
   - xxhash >=0.8
-  - zlib
   - zstd >=1.4
   # For the tests.
   - gtest
