@@ -189,14 +189,14 @@ Arrangements Group::arrangements_in_bound(const Sequence& tokens) const {
 // group's elements that give each. At the end that count is the order of a stabiliser. Distinct
 // tokens leave one arrangement throughout.
 std::optional<Arrangements> Group::arrangements_by_chain(const Sequence& tokens) const {
-  std::map<Sequence, BigCount, SequenceLess> kept{{tokens, 1}};
+  std::map<Sequence, BigCount> kept{{tokens, 1}};
   std::size_t made = 0;
   for (const StabiliserChain::Level& level : chain_.levels()) {
     Token least = kMaxTokens;
     for (const auto& [sequence, ways] : kept) {
       for (const std::uint8_t place : level.orbit) least = std::min(least, sequence[place]);
     }
-    std::map<Sequence, BigCount, SequenceLess> next;
+    std::map<Sequence, BigCount> next;
     for (const auto& [sequence, ways] : kept) {
       for (const std::uint8_t place : level.orbit) {
         if (sequence[place] != least) continue;
@@ -215,7 +215,7 @@ std::optional<BigCount> Group::classes(Sequence tokens) const {
   if (!repeats(tokens) || orbits_.empty()) return orders / order_;
   if (reaches_bound_ && orbits_.front().size() == tokens.size()) return 1;
   if (orders.small().value_or(kMaxSequences + 1) > kMaxSequences) return std::nullopt;
-  std::set<Sequence, SequenceLess> seen;
+  std::set<Sequence> seen;
   std::uint64_t count = 0;
   do {
     if (!seen.insert(tokens).second) continue;

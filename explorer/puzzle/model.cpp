@@ -19,7 +19,7 @@ void drop_repeated_starts(std::vector<State>& starts) {
 
 // Also leaves each permutation that is in use, once, in order of first use.
 void drop_needless_moves(Model::Parts& parts) {
-  std::map<Permutation, std::uint32_t, SequenceLess> numbers;
+  std::map<Permutation, std::uint32_t> numbers;
   std::vector<Permutation> kept;
   std::vector<std::uint32_t> renumbered(parts.permutations.size(), kNone);
   for (std::size_t from = 0; from < parts.moves.size(); ++from) {
@@ -42,7 +42,7 @@ void drop_needless_moves(Model::Parts& parts) {
 }
 
 bool every_move_has_an_inverse(const Model& model) {
-  std::map<Permutation, std::uint32_t, SequenceLess> numbers;
+  std::map<Permutation, std::uint32_t> numbers;
   for (const Permutation& permutation : model.permutations()) {
     numbers.emplace(permutation, numbers.size());
   }
@@ -158,10 +158,6 @@ bool is_odd(std::span<const std::uint8_t> permutation) {
     for (std::size_t i = first; !seen[i]; i = permutation[i]) seen[i] = true;
   }
   return (permutation.size() - cycles) % 2 == 1;
-}
-
-bool SequenceLess::operator()(const Sequence& a, const Sequence& b) const {
-  return std::lexicographical_compare(a.begin(), a.end(), b.begin(), b.end());
 }
 
 }  // namespace antipode

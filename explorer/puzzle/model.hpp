@@ -87,9 +87,4 @@ Permutation inverse(const Permutation& permutation);
 Sequence permuted(const Sequence& sequence, const Permutation& permutation);
 bool is_odd(std::span<const std::uint8_t> permutation);
 
-// The usual order, for maps and sets of sequences. With std::less, g++ 12 gives a false warning.
-struct SequenceLess {
-  bool operator()(const Sequence& a, const Sequence& b) const;
-};
-
 }  // namespace antipode

@@ -47,7 +47,7 @@ struct Reachability::Parts {
   std::vector<Permutation> loops(std::size_t region, bool marked) const {
     std::map<Control, Permutation> way_home;
     for (const Control control : regions[region]) way_home[control] = inverse(path[raw(control)]);
-    std::set<Permutation, SequenceLess> found;
+    std::set<Permutation> found;
     for (const Control from : regions[region]) {
       for (const Move& move : model.moves(from)) {
         Permutation loop = permuted(
@@ -77,7 +77,7 @@ struct Reachability::Parts {
   // For each region, the sequences that the starts reach at any one of its control values.
   std::optional<std::vector<BigCount>> reached() {
     std::vector<BigCount> counts(regions.size());
-    std::vector<std::set<Sequence, SequenceLess>> keys(regions.size());
+    std::vector<std::set<Sequence>> keys(regions.size());
     for (const State& start : model.starts()) {
       const std::optional<Arrangements> found = arrangements(start);
       if (!found) return std::nullopt;

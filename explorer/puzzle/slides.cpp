@@ -132,7 +132,7 @@ Model::Parts sliding_moves(const Rules& rules,
   const Rays rays = rays_of(rules);
   const std::vector<std::size_t> order = sequence_order(rules);
   Model::Parts parts;
-  std::map<Permutation, std::uint32_t, SequenceLess> permutation_numbers;
+  std::map<Permutation, std::uint32_t> permutation_numbers;
   std::map<std::string, std::uint32_t> name_numbers;
   if (std::holds_alternative<Board>(rules) && blank_sets.front().size() == 1) {
     for (const char* name : {"U", "D", "L", "R"}) {

@@ -283,9 +283,7 @@ std::vector<State> SparseEngine::antipodes() {
   std::vector<State> states;
   states.reserve(winners.size());
   for (const Drawn& drawn : winners) states.push_back(to_state(*space_, drawn));
-  std::sort(states.begin(), states.end(), [](const State& a, const State& b) {
-    return a.control != b.control ? a.control < b.control : SequenceLess()(a.tokens, b.tokens);
-  });
+  std::ranges::sort(states);
   return states;
 }
 

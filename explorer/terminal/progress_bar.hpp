@@ -33,8 +33,6 @@ class ProgressBar {
   // Prints a line of its own without garbling the bar.
   void note(const std::string& line);
 
-  bool at_terminal() const { return at_terminal_; }
-
   // What is shown after `seconds`: with a bar and within `columns`, or plain if that is 0.
   std::string line(double done, double seconds, std::size_t columns) const;
 
