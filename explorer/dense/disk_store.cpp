@@ -98,7 +98,7 @@ void DiskStore::write_packed(std::size_t index, std::string_view packed, StripSu
     if (!writer_) {
       writer_ = std::make_unique<SectionWriter>(share().partition().classes(), editing_->id,
                                                 SectionFile{next_path(), depth_, spill_.compressed},
-                                                threads_);
+                                                threads_, spill_.staging);
     }
   }
   writer_->add(index, packed, summary, thread);

@@ -18,6 +18,7 @@ struct Spill {
   Path directory;
   bool durable = false;     // the files are the checkpoint
   bool compressed = false;  // by zstd on top of the packing: slower, for a disk that is tight
+  Path staging;             // for unfinished files, if not `directory`
 };
 
 class DiskStore final : public Store {

@@ -147,6 +147,7 @@ class DenseEngine final : public Engine {
       budget = budget_spilled(*partition, ranks, settings_);
       durable_ = !settings_.durable.empty();
       spill = Spill{durable_ ? settings_.durable : settings_.scratch, durable_};
+      if (durable_) spill->staging = settings_.staging;
     }
     cluster_.together([&] {
       if (budget.bytes() > memory) {

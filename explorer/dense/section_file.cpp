@@ -48,6 +48,10 @@ std::uint64_t checksum_of(const SectionFile& file, const Footer& footer) {
   return checksum(file.tally.data(), bytes_of(file.tally), sum);
 }
 
+Path unfinished_path(const Path& path, const Path& staging) {
+  return (staging.empty() ? path : staging / path.filename()).string() + ".partial";
+}
+
 Error damaged(const Path& path) {
   return no_resources("{}: the file is damaged or cut short", path.string());
 }
@@ -120,10 +124,10 @@ void SectionReader::close_all() {
 }
 
 SectionWriter::SectionWriter(const Classes& classes, SectionId section, SectionFile description,
-                             int threads)
+                             int threads, const Path& staging)
     : stamp_(stamp_of(classes, section)),
       description_(std::move(description)),
-      file_(File::create(description_.path.string() + ".partial")),
+      file_(File::create(unfinished_path(description_.path, staging))),
       buffers_(threads) {
   description_.entries.assign(classes.strips_in(section), {});
 }

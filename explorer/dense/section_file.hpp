@@ -59,12 +59,14 @@ class SectionReader {
   std::map<Path, std::shared_ptr<File>> open_;
 };
 
-// The file takes its name in finish(). Until then an older one of that name is untouched.
+// The file takes its name in finish(). Until then an older one of that name is untouched, and
+// the new one lies in `staging`, or without that beside it.
 class SectionWriter {
  public:
   static constexpr std::size_t kBufferBytes = std::size_t{2} << 20;  // for each thread
 
-  SectionWriter(const Classes& classes, SectionId section, SectionFile description, int threads);
+  SectionWriter(const Classes& classes, SectionId section, SectionFile description, int threads,
+                const Path& staging = {});
   ~SectionWriter();
 
   void add(std::size_t index, std::string_view packed, StripSummary summary, int thread);

@@ -1,15 +1,9 @@
 #include "search/checkpoint.hpp"
 
-#include <unistd.h>
-
-#include <chrono>
-#include <thread>
 #include <utility>
 
 #include "base/error.hpp"
 #include "base/quantities.hpp"
-#include "base/stopwatch.hpp"
-#include "base/text.hpp"
 #include "cluster/resources.hpp"
 #include "search/directories.hpp"
 
@@ -17,17 +11,14 @@ namespace antipode {
 namespace {
 
 constexpr std::string_view kStatePrefix = "state-";
-constexpr std::string_view kOwnerPrefix = "antipode process ";
 
 bool is_state_directory(const std::string& name) {
   return name.starts_with(kStatePrefix) && parse_count(name.substr(kStatePrefix.size()));
 }
 
-// As write_durably leaves it when it is killed: manifest.PID.partial.
-bool is_partial_manifest(const Path& name) {
-  const std::string process = name.stem().extension().string();
-  return name.extension() == ".partial" && name.stem().stem() == "manifest" && !process.empty() &&
-         parse_count(process.substr(1));
+Error taken_over(const Path& directory) {
+  return bad_input("{}: another run has taken this checkpoint directory, so this one stops",
+                   directory.string());
 }
 
 }  // namespace
@@ -35,64 +26,52 @@ bool is_partial_manifest(const Path& name) {
 Checkpoint::Checkpoint(const Cluster& cluster, Path directory)
     : cluster_(cluster), directory_(std::move(directory)) {
   cluster_.together([&] {
-    if (cluster_.is_root()) lock();
+    if (cluster_.is_root()) claim_.emplace(directory_);
   });
-  owner_ = cluster_.broadcast(owner_);
-  // Every rank holds the lock, so that one which outlives the root keeps the next run out too.
+  staging_ = directory_ / cluster_.broadcast(claim_ ? claim_->directory().filename() : "");
   cluster_.together([&] {
-    if (cluster_.is_root()) return;
-    const Path file = directory_ / "lock";
-    if (!std::filesystem::exists(file) || read_file(file) != owner_) {
-      throw bad_input(
-          "{}: rank {} on {} does not see the same directory as rank 0. Put --checkpoint on a file "
-          "system that all nodes share",
-          directory_.string(), raw(cluster_.rank()), host_name());
-    }
-    lock_.emplace(file, false).take(FileLock::Mode::kShared);
+    if (held()) return;
+    throw bad_input(
+        "{}: rank {} on {} does not see the same directory as rank 0. Put --checkpoint on a file "
+        "system that all nodes share",
+        directory_.string(), raw(cluster_.rank()), host_name());
   });
 }
 
-void Checkpoint::lock() {
-  constexpr double kPatienceSeconds = 1.5;  // a killed run takes a moment to go
-  make_directory(directory_);
-  const Path file = directory_ / "lock";
-  lock_.emplace(file, true);
-  const Stopwatch watch;
-  FileLock::Answer answer{};
-  while ((answer = lock_->take(FileLock::Mode::kExclusive)) == FileLock::Answer::kBusy) {
-    if (watch.seconds() > kPatienceSeconds) {
-      const std::string holder = read_file(file);
-      throw bad_input(
-          "{}: another run is using this checkpoint directory ({}). Wait for it to end, or give "
-          "another --checkpoint",
-          directory_.string(), printable(holder.substr(0, holder.find('\n'))));
-    }
-    std::this_thread::sleep_for(std::chrono::milliseconds(20));
-  }
-  locked_ = answer == FileLock::Answer::kTaken;
-  if (const std::string old = read_file(file); !old.empty() && !old.starts_with(kOwnerPrefix)) {
-    throw bad_input(
-        "{}: this file is damaged or is not antipode's. Remove it, or give another --checkpoint",
-        file.string());
-  }
-  owner_ = fmt::format("{}{} on {}\n{}\n", kOwnerPrefix, getpid(), host_name(),
-                       std::chrono::system_clock::now().time_since_epoch().count());
-  const File contents = File::create(file);
-  contents.write(0, owner_.data(), owner_.size());
-  contents.sync();
-  lock_->take(FileLock::Mode::kShared);
+bool Checkpoint::held() const {
+  std::error_code error;
+  return std::filesystem::exists(staging_, error) || error;
 }
 
-// Where locks do not reach from node to node, the later run has written its name in the lock file.
+void Checkpoint::explain(const Error& error) const {
+  // The root decides for all, as it gives up its claim as soon as it has left.
+  if (dynamic_cast<const SharedError*>(&error) != nullptr) {
+    on_root([] {});
+  } else if (!held()) {
+    throw taken_over(directory_);
+  }
+}
+
 void Checkpoint::on_root(const std::function<void()>& work) const {
   cluster_.together([&] {
     if (!cluster_.is_root()) return;
-    if (read_file(directory_ / "lock") != owner_) {
-      throw bad_input("{}: another run has taken this checkpoint directory, so this one stops",
-                      directory_.string());
-    }
+    if (!held()) throw taken_over(directory_);
     work();
   });
+}
+
+void Checkpoint::remove(const Path& entry) const {
+  const Path moved = staging_ / "unneeded";
+  std::error_code error;
+  std::filesystem::rename(entry, moved, error);
+  // A full disk may have no room for even a name.
+  discard(error && held() ? entry : moved);
+}
+
+void Checkpoint::replace_manifest(const Manifest& manifest) const {
+  const std::string text = encode_manifest(manifest);
+  File::create(staging_ / "manifest").write(0, text.data(), text.size());
+  rename_durably(staging_ / "manifest", directory_ / "manifest");
 }
 
 Path Checkpoint::state_directory(std::uint64_t generation) const {
@@ -133,14 +112,14 @@ void Checkpoint::remove_unneeded(const Manifest& manifest) const {
   for (const Path& entry : entries_of(directory_)) {
     const bool old_state = is_state_directory(entry.filename()) &&
                            !(has_state && entry == state_directory(manifest.generation));
-    if (old_state || is_partial_manifest(entry.filename())) discard(entry);
+    if (old_state) remove(entry);
   }
-  if (!has_state) discard(spill_directory());
+  if (!has_state) remove(spill_directory());
 }
 
 void Checkpoint::prepare(const Manifest& manifest) const {
   on_root([&] {
-    if (manifest.layers.empty()) write_durably(directory_ / "manifest", encode_manifest(manifest));
+    if (manifest.layers.empty()) replace_manifest(manifest);
     // A manifest that turns out not to load may be the wrong one, so resuming removes nothing.
     if (manifest.layers.empty() || manifest.finished) remove_unneeded(manifest);
     if (!manifest.finished) make_directory(spill_directory());
@@ -159,37 +138,36 @@ void Checkpoint::load(Engine& engine, const Manifest& manifest) const {
 
 void Checkpoint::save(Engine& engine, Manifest& manifest) const {
   const Path state = state_directory(manifest.generation + 1);
-  bool committing = false;
+  const Path staged = staging_ / state.filename();
   try {
     on_root([&] {
-      discard(state);  // what a killed save left
-      make_directory(state);
+      remove(state);  // what a killed save left
+      // Without its parents: a claim that was taken away must not come back.
+      std::error_code error;
+      std::filesystem::create_directory(staged, error);
+      if (error) throw no_resources("{}: cannot create it: {}", staged.string(), error.message());
     });
-    manifest.record = engine.save(state);
-    on_root([&] {
-      sync_path(state);
-      sync_path(directory_);
-    });
-    committing = true;
+    manifest.record = engine.save(staged);
+    on_root([&] { rename_durably(staged, state); });
     ++manifest.generation;
     commit(manifest);
   } catch (const SharedError& error) {
     if (error.code() != ExitCode::kNoResources) throw;
-    // A commit that fails may still have replaced the manifest: the next run sorts that out.
-    if (cluster_.is_root() && !committing) discard(state);
+    // A commit that fails may still have replaced the manifest, so `state` stays for the next run.
+    if (cluster_.is_root()) discard(staged);
     throw SharedError(no_resources("cannot write a checkpoint: {}. Any earlier one in {} is kept",
                                    error.what(), directory_.string()));
   }
   if (!engine.saves_every_level()) {
     on_root([&] {
-      for (const Path& entry : entries_of(spill_directory())) discard(entry);
+      for (const Path& entry : entries_of(spill_directory())) remove(entry);
     });
   }
 }
 
 void Checkpoint::commit(const Manifest& manifest) const {
   on_root([&] {
-    write_durably(directory_ / "manifest", encode_manifest(manifest));
+    replace_manifest(manifest);
     remove_unneeded(manifest);
   });
 }

@@ -1,10 +1,11 @@
 // A checkpoint directory, held by one run.
 //
 // Encoding: `manifest` names the one directory `state-N` that holds the engine's files. `spill` is
-// for an engine that works in place, and `lock` keeps other runs out. Nothing else is touched.
+// for an engine that works in place, and a Claim keeps other runs out. Nothing else is touched.
 //
 // Method: a new state-N is written in full, then the manifest is replaced in one step, and only
-// then is the old state-N removed. A crash at any moment leaves a whole checkpoint.
+// then is the old state-N removed. A crash at any moment leaves a whole checkpoint. Whatever is
+// added or removed passes through the Claim, so a run that has lost it can do neither.
 //
 // Every method but the accessors is collective, and fails with a SharedError.
 #pragma once
@@ -14,18 +15,22 @@
 
 #include "cluster/cluster.hpp"
 #include "engine/engine.hpp"
-#include "search/file_lock.hpp"
+#include "search/claim.hpp"
 #include "search/manifest.hpp"
 
 namespace antipode {
 
 class Checkpoint {
  public:
-  Checkpoint(const Cluster& cluster, Path directory);  // makes it if need be, and locks it
+  Checkpoint(const Cluster& cluster, Path directory);  // makes it if need be, and claims it
 
   const Path& directory() const { return directory_; }
   Path spill_directory() const { return directory_ / "spill"; }
-  bool locked() const { return locked_; }  // some file systems have no locks
+  const Path& staging_directory() const { return staging_; }
+
+  // If another run has taken the directory, which may be all that is behind `error`, throws that
+  // instead. Collective only for a SharedError.
+  void explain(const Error& error) const;
 
   // Nothing if no search has got as far as its first checkpoint here.
   std::optional<Manifest> read() const;
@@ -39,16 +44,17 @@ class Checkpoint {
   void commit(const Manifest& manifest) const;
 
  private:
-  void lock();
+  bool held() const;
   void on_root(const std::function<void()>& work) const;
   Path state_directory(std::uint64_t generation) const;
+  void remove(const Path& entry) const;
+  void replace_manifest(const Manifest& manifest) const;
   void remove_unneeded(const Manifest& manifest) const;
 
   const Cluster& cluster_;
   Path directory_;
-  std::optional<FileLock> lock_;
-  std::string owner_;  // what this run wrote in the lock file
-  bool locked_ = true;
+  std::optional<Claim> claim_;  // on the root
+  Path staging_;                // its directory, on every rank
 };
 
 }  // namespace antipode

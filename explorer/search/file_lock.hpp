@@ -17,7 +17,7 @@ class FileLock {
   FileLock& operator=(const FileLock&) = delete;
   ~FileLock();
 
-  // Does not wait. A lock that is held changes its mode in one step.
+  // Does not wait.
   Answer take(Mode mode);
 
  private:

@@ -98,6 +98,7 @@ Search::Loop::Loop(const Cluster& cluster, Subject subject, SearchOptions option
   if (!options_.checkpoint.empty()) {
     checkpoint_.emplace(cluster_, options_.checkpoint);
     settings_.durable = checkpoint_->spill_directory();
+    settings_.staging = checkpoint_->staging_directory();
     identity += std::filesystem::weakly_canonical(options_.checkpoint).string();
     if (auto earlier = checkpoint_->read()) {
       require_same_search(*earlier, subject, options_);
@@ -122,6 +123,7 @@ Result Search::Loop::run(const Method& method, const SearchObserver& observer) {
     try {
       result_.ending = run_levels();
     } catch (const Error& error) {
+      if (checkpoint_) checkpoint_->explain(error);
       if (error.code() == ExitCode::kNoResources) note(layers_so_far(state_.layers));
       throw;
     }
@@ -146,11 +148,7 @@ void Search::Loop::begin(const Method& method) {
     // The sparse engine may run out of memory, and then has no total to be checked against.
     state_.audit = settings_.audit = settings_.audit || method.engine == "sparse";
   }
-  if (checkpoint_) {
-    if (!checkpoint_->locked())
-      note("The checkpoint's file system has no locks: start one run only.");
-    checkpoint_->prepare(state_);
-  }
+  if (checkpoint_) checkpoint_->prepare(state_);
   if (state_.finished) return;
 
   engine_ = method.make_engine(settings_);

@@ -70,11 +70,21 @@ class Running {
   }
   static std::uint64_t newest_generation(const Path& directory) {
     std::uint64_t newest = 0;
-    for (const Path& entry : entries_of(directory / "c")) {
-      const std::string name = entry.filename();
-      if (name.starts_with("state-")) newest = std::max(newest, *parse_count(name.substr(6)));
-    }
+    const auto look_in = [&](const Path& place) {
+      for (const Path& entry : entries_of(place)) {
+        const std::string name = entry.filename();
+        if (name.starts_with("state-")) newest = std::max(newest, *parse_count(name.substr(6)));
+      }
+    };
+    for (const Path& claim : claims(directory)) look_in(claim);
+    look_in(directory / "c");
     return newest;
+  }
+  static std::vector<Path> claims(const Path& directory) {
+    std::vector<Path> found = entries_of(directory / "c");
+    std::erase_if(found,
+                  [](const Path& at) { return !at.filename().string().starts_with("run-"); });
+    return found;
   }
   // Writes past this size then fail, as on a full disk.
   void limit_files_to(rlim_t bytes) const {
@@ -82,6 +92,10 @@ class Running {
     ASSERT_EQ(prlimit(process_, RLIMIT_FSIZE, &limit, nullptr), 0);
   }
   void signal(int number) const { kill(process_, number); }
+  void pause() const {
+    signal(SIGSTOP);
+    waitpid(process_, nullptr, WUNTRACED);
+  }
   int exit_code() {
     ended(0);
     return WIFEXITED(*status_) ? WEXITSTATUS(*status_) : -1;
@@ -189,6 +203,16 @@ TEST_F(Checkpoints, TheEndOfASlurmJobIsATimeLimit) {
   EXPECT_THAT(outcome.err, HasSubstr("ahead of the time limit"));
 }
 
+TEST(Launcher, ATaskThatMpiLeavesAloneSaysSo) {
+  const auto warns = [](const char* variable) {
+    const Outcome outcome = run_program(words_of("explore 2x2"), {.environment = {variable}});
+    EXPECT_EQ(outcome.code, 0) << outcome.err;
+    return outcome.err.find("works alone") != std::string::npos;
+  };
+  EXPECT_TRUE(warns("SLURM_STEP_NUM_TASKS=4"));
+  EXPECT_FALSE(warns("SLURM_STEP_NUM_TASKS=1"));
+}
+
 TEST_F(Checkpoints, TwoRunsCannotShareADirectory) {
   const std::string line = "explore 5x5 --max-depth 40 --checkpoint c --checkpoint-every 0";
   Running first(directory.path(), line, 0);
@@ -198,6 +222,25 @@ TEST_F(Checkpoints, TwoRunsCannotShareADirectory) {
   first.signal(SIGTERM);
   first.signal(SIGCONT);
   EXPECT_EQ(first.exit_code(), 75) << first.log();
+}
+
+TEST_F(Checkpoints, ARunThatWakesAfterAnotherTookOverSpoilsNothing) {
+  const std::string line = fmt::format(
+      "explore 4x3 --engine dense --threads 1 --checkpoint c --scratch s --memory {} --max-depth ",
+      memory_with(22));
+  Running paused(directory.path(), line + "50", 0);
+  ASSERT_TRUE(paused.reaches_checkpoint(8)) << paused.log();
+  paused.pause();
+  // As a run on another node does, once the pulse has stopped.
+  for (const Path& claim : Running::claims(directory.path())) discard(claim);
+  const std::uint64_t depth = Running::newest_generation(directory.path()) + 6;
+  json(line + std::to_string(depth));
+  paused.signal(SIGCONT);
+  EXPECT_EQ(paused.exit_code(), 2);
+  EXPECT_THAT(paused.log(), HasSubstr("another run has taken"));
+  const Json resumed = json(line + std::to_string(depth + 2));
+  EXPECT_EQ(resumed["resumed_from_depth"], depth);
+  EXPECT_EQ(resumed["layer_sizes"], published_to("4x3", depth + 2));
 }
 
 class EachEngine : public InDirectory, public testing::WithParamInterface<std::string> {

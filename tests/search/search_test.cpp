@@ -159,7 +159,7 @@ TEST_F(SearchOnRanks, StopsOnASignalToOneRankAndResumes) {
   put(directory / "state-of-mine", "a user's file");
   expect_error(ExitCode::kStopped, "checkpoint at depth 2", {.signal_at = 3});
   expect_whole_from(Depth{2});
-  EXPECT_THAT(names_in(directory.path()), ElementsAre("lock", "manifest", "state-of-mine"));
+  EXPECT_THAT(names_in(directory.path()), ElementsAre("manifest", "state-of-mine"));
   expect_whole_from(Depth{4});
 }
 
@@ -179,7 +179,7 @@ TEST_F(SearchOnRanks, AFullDiskKeepsTheLastCheckpoint) {
   options.checkpoint = directory.path();
   options.checkpoint_seconds = 0;
   expect_error(ExitCode::kNoResources, "No space left", {.full_disk_from = 2});
-  EXPECT_THAT(names_in(directory.path()), ElementsAre("lock", "manifest", "spill", "state-2"));
+  EXPECT_THAT(names_in(directory.path()), ElementsAre("manifest", "spill", "state-2"));
   options.max_depth = Depth{2};
   const Result result = run({.full_disk_from = 2});
   EXPECT_EQ(result.states(), 10U);
@@ -227,7 +227,9 @@ TEST_F(SearchOnRanks, RefusesADamagedManifest) {
 TEST_F(SearchOnRanks, StopsIfAnotherRunTakesTheDirectory) {
   options.checkpoint = directory.path();
   Search search(cluster, subject, options);
-  put(directory / "lock", "antipode process 1 on another host\n");
+  cluster.together([&] {
+    if (cluster.is_root()) discard(search.settings().staging);
+  });
   EXPECT_THAT([&] { search.run({.engine = engine}); },
               testing::ThrowsMessage<SharedError>(HasSubstr("another run has taken")));
 }
