@@ -10,7 +10,7 @@ dependencies:
   - c-compiler # site
   - cxx-compiler # site
   - openmpi # site
-  - hdf5 >=1.10.2 mpi_openmpi_* # site
+  - hdf5 >=1.10.5 mpi_openmpi_* # site
   - cmake >=3.20 # site
   - make # site
   - pkg-config # site

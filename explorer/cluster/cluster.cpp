@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdio>
 #include <cstdlib>
 #include <new>
 #include <optional>
 #include <thread>
 
+#include "base/quantities.hpp"
 #include "cluster/mpi.hpp"
 
 namespace antipode {
@@ -29,6 +31,21 @@ void shorten_lone_start() {
   setenv("OMPI_MCA_orte_create_session_dirs", "0", 0);
   setenv("OMPI_MCA_pml", "ob1", 0);
   setenv("OMPI_MCA_btl", "self", 0);
+}
+
+// An MPI that does not know its launcher starts each process as a world of one, and most say
+// nothing. That can be meant, as when each task has a puzzle of its own.
+void warn_if_peers_are_missing() {
+  for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
+    const char* launched = std::getenv(name);
+    if (launched == nullptr) continue;
+    if (parse_count(launched).value_or(0) <= 1) return;
+    std::fprintf(stderr,
+                 "Warning: %s is %s, but MPI finds no other rank, so this process works alone. Use "
+                 "the mpirun of the MPI that it was built with, or another srun --mpi.\n",
+                 name, launched);
+    return;
+  }
 }
 
 // Blocking collectives spin, which starves the other ranks where there are more than cores.
@@ -119,6 +136,9 @@ Cluster::Cluster() {
   owns_mpi_ = running == 0;
   if (owns_mpi_) {
     shorten_lone_start();
+    // Open MPI's writes may read and write back the gaps between them. Before 4.1.7 and 5.0.6, or
+    // where locks do not reach other nodes, that can undo another rank's write.
+    setenv("OMPI_MCA_fbtl_posix_write_datasieving", "0", 0);
     int provided = 0;
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
   }
@@ -130,10 +150,13 @@ Cluster::Cluster() {
   MPI_Comm_rank(world_communicator, &rank);
   MPI_Comm_size(world_communicator, &size_);
   rank_ = Rank{rank};
+  if (owns_mpi_ && size_ == 1) warn_if_peers_are_missing();
 }
 
 Cluster::~Cluster() {
-  if (owns_mpi_) MPI_Finalize();
+  int ended = 0;
+  MPI_Finalized(&ended);
+  if (owns_mpi_ && ended == 0) MPI_Finalize();
 }
 
 void Cluster::abort(ExitCode code) const {

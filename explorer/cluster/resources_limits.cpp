@@ -12,6 +12,7 @@
 #include <fstream>
 #include <optional>
 #include <sstream>
+#include <utility>
 
 #include "base/quantities.hpp"
 
@@ -87,11 +88,16 @@ std::string holder_of(const Path& directory) {
 }
 
 void add_memory(std::vector<SharedLimit>& limits, const Path& directory, const char* file,
-                const char* anonymous_key, const char* shared_key) {
+                const char* inherited_key, const char* anonymous_key, const char* shared_key) {
   constexpr double kUnlimited = 0x1p62;  // version 1 writes "none" as a number near 2^63
-  const auto bytes = number_in(directory / file);
-  if (!bytes || *bytes >= kUnlimited) return;
+  auto bytes = number_in(directory / file);
   const Path usage = directory / "memory.stat";
+  if (bytes && inherited_key != nullptr) {
+    if (const std::uint64_t inherited = keyed_number(usage, inherited_key)) {
+      bytes = std::min(*bytes, static_cast<double>(inherited));
+    }
+  }
+  if (!bytes || *bytes >= kUnlimited) return;
   const auto used =
       static_cast<double>(keyed_number(usage, anonymous_key) + keyed_number(usage, shared_key));
   limits.push_back({SharedLimit::Kind::kMemory, std::max(*bytes - used, 0.0),
@@ -126,13 +132,16 @@ std::vector<SharedLimit> shared_limits(const Path& root) {
                       "the machine's free memory"});
   }
   for (const Path& directory : cgroup_directories(root, "")) {
-    add_memory(limits, directory, "memory.max", "anon", "shmem");
-    add_memory(limits, directory, "memory.high", "anon", "shmem");
+    add_memory(limits, directory, "memory.max", nullptr, "anon", "shmem");
+    add_memory(limits, directory, "memory.high", nullptr, "anon", "shmem");
     add_cores(limits, directory, number_in(directory / "cpu.max"),
               number_in(directory / "cpu.max", 1));
   }
+  // In a container, the topmost that shows also tells of the limits of those above it.
+  const char* inherited_key = "hierarchical_memory_limit";
   for (const Path& directory : cgroup_directories(root, "memory")) {
-    add_memory(limits, directory, "memory.limit_in_bytes", "total_rss", "total_shmem");
+    add_memory(limits, directory, "memory.limit_in_bytes", std::exchange(inherited_key, nullptr),
+               "total_rss", "total_shmem");
   }
   for (const Path& directory : cgroup_directories(root, "cpu")) {
     add_cores(limits, directory, number_in(directory / "cpu.cfs_quota_us"),

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 
 #include "base/error.hpp"
@@ -57,9 +58,11 @@ Id access_properties(const Origin& origin) {
   // Writes pass no cache, so that a full disk fails the call that met it.
   const std::size_t cache_bytes = origin.access == Group::Access::kRead ? 16 << 20 : 0;
   origin.check(H5Pset_cache(list.get(), 0, 521, cache_bytes, 1.0), "the file");
-#if H5_VERSION_GE(1, 12, 1) || (H5_VERS_MINOR == 10 && H5_VERS_RELEASE >= 7)
   // Locks fail on some Lustre and NFS mounts, and a file is only written before it has its name.
+#if H5_VERSION_GE(1, 12, 1) || (H5_VERS_MINOR == 10 && H5_VERS_RELEASE >= 7)
   origin.check(H5Pset_file_locking(list.get(), false, true), "the file");
+#else
+  setenv("HDF5_USE_FILE_LOCKING", "FALSE", 0);
 #endif
 #ifdef H5_HAVE_PARALLEL
   if (origin.access == Group::Access::kUpdateOnAllRanks) {

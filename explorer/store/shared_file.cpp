@@ -11,6 +11,9 @@ namespace {
 // Of one rank in a parallel write, or of all ranks on their way to the root.
 constexpr std::uint64_t kRoundBytes = std::uint64_t{64} << 20;
 
+// MPI-IO takes all that comes before a colon for the name of a file system, as in "lustre:/a/b".
+bool suits_mpi_io(const Path& path) { return path.string().find(':') == std::string::npos; }
+
 }  // namespace
 
 SharedArray::SharedArray(SharedFile& file, std::size_t index, const h5::Layout& layout)
@@ -83,7 +86,7 @@ bool SharedFile::hdf5_is_parallel() {
 }
 
 SharedFile::SharedFile(const Cluster& cluster, const Path& path, bool parallel)
-    : cluster_(cluster), parallel_(parallel && cluster.size() > 1) {
+    : cluster_(cluster), parallel_(parallel && cluster.size() > 1 && suits_mpi_io(path)) {
   using Access = h5::Group::Access;
   if (parallel_) {
     cluster_.together([&] {

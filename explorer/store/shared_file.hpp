@@ -1,7 +1,8 @@
 // Data sets that all ranks write together.
 //
 // Method: with parallel HDF5 every rank writes its own rows, in one collective call. With an HDF5
-// that lacks MPI, the rows travel to the root, which writes them. Callers see no difference.
+// that lacks MPI, or a path that MPI-IO would misread, the rows travel to the root, which writes
+// them. Callers see no difference.
 //
 // Every method is collective, with the same arguments on all ranks but for the rows themselves.
 #pragma once

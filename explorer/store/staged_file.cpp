@@ -77,7 +77,7 @@ Path checked_destination(const Path& path, bool force) {
 
 StagedFile::StagedFile(Path destination) : destination_(std::move(destination)) {
   // Ranks on different hosts can share a process number, so the name is drawn at random. It has no
-  // colon, which MPI-IO would take for the name of a file system.
+  // colon, which would rule out writing in parallel.
   std::random_device random;
   do {
     staged_ = destination_.parent_path() / fmt::format("antipode-{:08x}.partial", random());

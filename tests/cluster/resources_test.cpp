@@ -69,6 +69,15 @@ TEST_F(FakeMachine, Version1InAContainerThatSeesOnlyItsOwnPart) {
   EXPECT_THAT(cores(), ElementsAre());
 }
 
+TEST_F(FakeMachine, Version1TellsOfALimitAboveWhatTheContainerSees) {
+  put("proc/self/cgroup", "4:memory:/job/container\n");
+  put("proc/self/mountinfo",
+      "2 0 0:2 /job/container /sys/fs/cgroup/memory rw - cgroup cgroup rw,memory\n");
+  put("sys/fs/cgroup/memory/memory.limit_in_bytes", "9223372036854771712\n");
+  put("sys/fs/cgroup/memory/memory.stat", "hierarchical_memory_limit 8192\ntotal_rss 192\n");
+  EXPECT_THAT(memory(), ElementsAre(8000));
+}
+
 TEST_F(FakeMachine, NothingReadableMeansNoLimit) {
   put("proc/self/cgroup", "nonsense\n0::/a\n");
   put("proc/self/mountinfo", "- cgroup2\n");

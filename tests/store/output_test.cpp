@@ -105,6 +105,19 @@ TEST(OutputOnRanks, AppearsWithItsDataSetsOrNotAtAll) {
   EXPECT_EQ(root.group("g").array("a").rows(), cluster.size());
 }
 
+// ROMIO, which is MPICH's MPI-IO and one of Open MPI's two, cannot open such a path.
+TEST(OutputOnRanks, WritesDataSetsInADirectoryWithAColon) {
+  const Cluster& cluster = Cluster::world();
+  const TemporaryDirectory directory(cluster);
+  std::filesystem::create_directories(directory / "09:30");
+  Output output(cluster, {directory / "09:30" / "r.h5"});
+  const std::vector<std::uint32_t> own{7};
+  output.datasets().create_array("g", "a", {}).append(std::span(own));
+  const h5::Group root = open_result_file(output.finish(small_result()));
+  EXPECT_EQ(root.group("g").array("a").read<std::uint32_t>(),
+            std::vector<std::uint32_t>(cluster.size(), 7));
+}
+
 // The test's process must also end in good order, which is when HDF5 closes what is left.
 TEST(OutputOnRanks, AFullDiskIsAPlainError) {
   Cluster::world().barrier();
