@@ -7,7 +7,7 @@ program_packages=(
   libboost-serialization-dev libhwy-dev libcli11-dev libtomlplusplus-dev libfmt-dev
   nlohmann-json3-dev libxxhash-dev libzstd-dev
 )
-test_packages=(libgtest-dev libgmock-dev)
+test_packages=(libgtest-dev libgmock-dev hdf5-tools)
 python_packages=(python3 python3-venv)
 venv=$root/build/venv
 
@@ -127,7 +127,7 @@ need_python() {
     quietly python3 -m venv "$venv" || fail "python3 cannot make a virtual environment. $lacking"
     quietly "$venv/bin/pip" install --editable "$root/analysis${1:+[$1]}" ||
       fail "pip could not install the Python package"
-    touch "$stamp"
+    touch "$stamp" "$venv/installed"
   fi
   exec 9>&-
 }

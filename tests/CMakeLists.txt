@@ -3,13 +3,7 @@
 
 find_package(GTest REQUIRED)
 
-# Lets Open MPI run as root and with more ranks than cores, and start quickly.
-set(test_environment
-    OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
-    OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
-    OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1
-    OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_oob_tcp_if_include=lo
-    OMP_WAIT_POLICY=passive)
+file(STRINGS mpi.env test_environment REGEX "^[A-Z]")
 
 function(antipode_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
