@@ -18,5 +18,8 @@ MPI_PLUGIN=${MPI_PLUGIN:-pmix} # one of `srun --mpi=list`
 # ---- End of site settings ----
 set -euo pipefail
 
-cores=$((SLURM_CPUS_ON_NODE / SLURM_NTASKS_PER_NODE))
-srun --mpi="$MPI_PLUGIN" --cpus-per-task="$cores" "$ANTIPODE" explore "$@"
+# Nodes may differ, as in "72(x2),36", and srun gives every rank the same.
+node_cores=$(tr , '\n' <<<"$SLURM_JOB_CPUS_PER_NODE" | cut -d'(' -f1 | sort -n | sed -n 1p)
+# Once a rank has ended, --wait ends the others, which would wait for a crashed one for ever.
+srun --mpi="$MPI_PLUGIN" --cpus-per-task=$((node_cores / SLURM_NTASKS_PER_NODE)) \
+  --kill-on-bad-exit=0 --wait=30 "$ANTIPODE" explore "$@"

@@ -22,6 +22,7 @@ ANTIPODE=${ANTIPODE:-build/antipode}
 MPI_PLUGIN=${MPI_PLUGIN:-pmix}         # one of `srun --mpi=list`
 SHARED_DIRECTORY=${SHARED_DIRECTORY:-.} # for the checkpoint and the result; all nodes must see it
 MOST_RESTARTS=${MOST_RESTARTS:-200}
+MOST_CRASHES=${MOST_CRASHES:-3} # of runs that begin from the same checkpoint
 # ---- End of site settings ----
 set -euo pipefail
 
@@ -29,7 +30,10 @@ puzzle=$(basename "${1:?give a puzzle, and any options of antipode explore}" .to
 run=$SHARED_DIRECTORY/${RUN_NAME:-${puzzle//:/-}}
 restarts=${SLURM_RESTART_COUNT:-0}
 
+# A busy controller may not answer at once.
+patiently() { "$@" || { sleep 20 && "$@"; } || { sleep 40 && "$@"; }; }
 about_job() { SLURM_TIME_FORMAT=%s squeue --noheader --jobs="$SLURM_JOB_ID" --format="$1"; }
+unset "${!SQUEUE_@}" # a user's filters would hide the job
 
 # The search stops ahead of this time by itself. Slurm sets it only since 23.02.
 if end=$(about_job %e) && [[ $end =~ ^[0-9]+$ ]]; then export SLURM_JOB_END_TIME=$end; fi
@@ -37,27 +41,64 @@ if end=$(about_job %e) && [[ $end =~ ^[0-9]+$ ]]; then export SLURM_JOB_END_TIME
 # A search that goes deeper, or on with more memory, replaces its own earlier result.
 [[ ! -e $run.checkpoint/manifest ]] || set -- "$@" --force
 
+# Nodes may differ, as in "72(x2),36", and srun gives every rank the same.
+node_cores=$(tr , '\n' <<<"$SLURM_JOB_CPUS_PER_NODE" | cut -d'(' -f1 | sort -n | sed -n 1p)
+
+# srun's status does not tell a crash from an error: a rank killed for its memory gives 1, as does a
+# failed check. So the search's messages are read on their way to the log.
+messages=$(mktemp -d)
+trap 'rm -rf "$messages"' EXIT
+mkfifo "$messages/pipe"
+(trap '' USR1 TERM && exec tee "$messages/copy" <"$messages/pipe" >&2) &
+copier=$!
+exec 3>"$messages/pipe"
+
 # Slurm's warning reaches only this shell, and a trap runs only while srun is in the background.
 # Ranks get SIGTERM from Slurm itself; the shell stays so that they have time to write.
 step='' warned=0
 trap 'warned=1; [[ -z $step ]] || kill -USR1 "$step" 2>/dev/null || true' USR1
 trap : TERM
-srun --mpi="$MPI_PLUGIN" --cpus-per-task=$((SLURM_CPUS_ON_NODE / SLURM_NTASKS_PER_NODE)) \
-  --wait=300 "$ANTIPODE" explore "$@" --checkpoint "$run.checkpoint" --output "$run.h5" &
+# Once a rank has ended, --wait ends the others, which would wait for a crashed one for ever.
+srun --mpi="$MPI_PLUGIN" --cpus-per-task=$((node_cores / SLURM_NTASKS_PER_NODE)) \
+  --kill-on-bad-exit=0 --wait=30 \
+  "$ANTIPODE" explore "$@" --checkpoint "$run.checkpoint" --output "$run.h5" 2>&3 &
 step=$!
-while kill -0 "$step" 2>/dev/null; do wait "$step" || true; done # each trap cuts a wait short
+exec 3>&-
+for process in "$step" "$copier"; do
+  while kill -0 "$process" 2>/dev/null; do wait "$process" || true; done # a trap cuts a wait short
+done
 status=0
 wait "$step" || status=$?
 step=''
 
-((status != 0)) || exec "$ANTIPODE" verify "$run.h5"
-
-# 75 says that a checkpoint was written. A warning that comes while the ranks start kills them.
-((status == 75 || (warned && status > 128))) || exit "$status"
-[[ $(about_job %T) == RUNNING ]] || exit "$status" # it was cancelled or preempted
-if ((restarts >= MOST_RESTARTS)); then
-  echo "Not requeued after $restarts restarts. Submit the same command to go on." >&2
-  exit "$status"
+if ((status == 0)); then
+  "$ANTIPODE" verify "$run.h5"
+  exit
 fi
+
+give_up() {
+  echo "Not requeued after $1. Submit the same command to go on." >&2
+  exit "$status"
+}
+
+said() { grep -q "^antipode: $1" "$messages/copy"; }
+
+# 75 says that a checkpoint was written. Any other error that the search names would come again.
+if said 'stopped .*with a checkpoint'; then status=75; fi # also if a slow rank was then killed
+if ((status != 75)) && said ''; then exit "$status"; fi
+[[ $(patiently about_job %T) == RUNNING ]] || exit "$status" # it was cancelled or preempted
+
+# A warning that comes while the ranks start kills them, which is no crash.
+if ((status != 75 && !(warned && status > 128))); then
+  [[ -d $run.checkpoint ]] || exit "$status" # the search has never started
+  began=$(sed -n 's/.*Resuming from depth \([0-9]*\).*/\1/p' "$messages/copy" | paste -sd,)
+  crash="job $SLURM_JOB_ID crashed in a run from depth ${began:-0}"
+  echo "$crash" >>"$run.checkpoint/crashes"
+  crashes=$(grep -c -x "$crash" "$run.checkpoint/crashes")
+  echo "A rank crashed or was killed: srun ended with $status." >&2
+  ((crashes < MOST_CRASHES)) ||
+    give_up "$crashes crashes with no progress. If memory ran out, give a smaller --memory"
+fi
+((restarts < MOST_RESTARTS)) || give_up "$restarts restarts"
 echo "Requeueing job $SLURM_JOB_ID." >&2
-scontrol requeue "$SLURM_JOB_ID"
+patiently scontrol requeue "$SLURM_JOB_ID"
