@@ -20,4 +20,7 @@ std::string format_count(std::string_view digits);  // the same for a count of a
 std::string format_size(double bytes);              // "5.41 GiB"
 std::string format_duration(double seconds);        // "0.26 s", "4 min 09 s", "3 d 02 h"
 
+// "1 rank", "1,024 ranks".
+std::string counted(std::uint64_t count, std::string_view noun);
+
 }  // namespace antipode

@@ -38,9 +38,9 @@ ExitCode apply(const Arguments& arguments) {
     // All but the position is a comment, so that the output is again a POSITION.
     print(input.several() ? one_line(replay.end) + "  "
                           : draw_board(replay.end.tiles, size.columns));
-    print(fmt::format("# {}{} after {} move{}, for {}\n", input.text_head(position),
-                      solved ? "solved" : "not solved", format_count(replay.length),
-                      replay.length == 1 ? "" : "s", input.goals().describe(size)));
+    print(fmt::format("# {}{} after {}, for {}\n", input.text_head(position),
+                      solved ? "solved" : "not solved", counted(replay.length, "move"),
+                      input.goals().describe(size)));
   }
   return input.exit_code();
 }

@@ -81,8 +81,7 @@ Member make_member(const Cluster& cluster, const Request& request, const Definit
   }
   if (request.output) member.output.path = file;
   if (!request.search.checkpoint.empty()) member.options.checkpoint /= stem;
-  cluster.together([&] {
-    if (!cluster.is_root()) return;
+  cluster.on_root([&] {
     if (request.output && request.output->extension() != ".h5") make_directory(*request.output);
     member.stored = !request.force && !request.search.checkpoint.empty() &&
                     std::filesystem::exists(member.options.checkpoint) &&
@@ -117,10 +116,7 @@ void add_all_starts(const Cluster& cluster, const Request& request, const Member
     observer.note = nullptr;
     const Result found = search_puzzle(cluster, other, request.engine, options, observer);
     if (!found.complete()) throw SharedError(no_resources("{}", found.shortfall));
-    std::vector<std::uint64_t> sizes;
-    sizes.reserve(found.layers.size());
-    for (const Layer& layer : found.layers) sizes.push_back(layer.size);
-    return sizes;
+    return found.layer_sizes();
   };
   try {
     result.all_starts_json = all_starts_json(puzzle, result, search_from);
@@ -132,10 +128,8 @@ void add_all_starts(const Cluster& cluster, const Request& request, const Member
 
 void explore_member(const Cluster& cluster, const Request& request, const Member& member) {
   if (member.stored) {
-    cluster.together([&] {
-      const Path& file = *member.output.path;
-      if (cluster.is_root()) print_result(cluster, request, read_result(file), file);
-    });
+    const Path& file = *member.output.path;
+    cluster.on_root([&] { print_result(cluster, request, read_result(file), file); });
     return;
   }
   std::optional<Puzzle> puzzle;

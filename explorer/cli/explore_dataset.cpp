@@ -38,9 +38,9 @@ std::string plan_samples(const Puzzle& puzzle, SearchOptions& options) {
 Saver::Saver(const Cluster& cluster, const Puzzle& puzzle, const DatasetPlan& plan,
              const SearchOptions& options, Output& output, SearchObserver& observer) {
   constexpr double kBestCompression = 8;
-  cluster.together([&] {
+  cluster.on_root([&] {
     const double free = free_disk_bytes(output.planned_path());
-    if (!cluster.is_root() || plan.file_bytes <= kBestCompression * free) return;
+    if (plan.file_bytes <= kBestCompression * free) return;
     throw no_resources(
         "{}: --save would write about {} before compression, but the disk has {} free. Try "
         "--max-depth D or --sample K",

@@ -20,9 +20,7 @@ constexpr std::uint64_t kMaxSamples = 1'000'000;
 // Other ranks may not see the file, and only the root has a standard input.
 std::string from_root(const Cluster& cluster, const std::function<std::string()>& read) {
   std::string text;
-  cluster.together([&] {
-    if (cluster.is_root()) text = read();
-  });
+  cluster.on_root([&] { text = read(); });
   return cluster.broadcast(std::move(text));
 }
 

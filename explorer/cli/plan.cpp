@@ -97,7 +97,7 @@ std::string plan_text(const Plan& plan, std::optional<Depth> max_depth) {
   if (plan.fewest_ranks) {
     row("Fewest nodes",
         fmt::format("{} to do without the disk ({} of {})", format_count(*plan.fewest_nodes),
-                    counted(static_cast<long long>(*plan.fewest_ranks), "rank"), limit));
+                    counted(*plan.fewest_ranks, "rank"), limit));
   } else if (plan.seconds) {
     row("Fewest nodes", fmt::format("none will do with {} a rank", limit));
   }

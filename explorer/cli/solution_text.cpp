@@ -14,11 +14,6 @@ namespace {
 
 constexpr std::size_t kMostTilesListed = 1000;
 
-std::string moves_in_words(std::size_t count, Metric metric) {
-  return fmt::format("{} {}move{}", format_count(count),
-                     metric == Metric::kMultiTile ? "multi-tile " : "", count == 1 ? "" : "s");
-}
-
 std::string drawn(const Arrangement& board) { return draw_board(board.tiles, board.size.columns); }
 
 }  // namespace
@@ -94,7 +89,7 @@ JsonLine SolutionPrinter::json_of(const ReadPosition& position, const Found& fou
       .list("tiles", solve::checked_tiles(position.board, found.slides, goal))
       .objects("phases", phases)
       .text("method", found.method)
-      .text("metric", metric_ == Metric::kSingleTile ? "stm" : "mtm")
+      .text("metric", metric_name(metric_))
       .text("goal_name", input_.goals().name())
       .rows("goal", goal);
   return json;
@@ -104,7 +99,8 @@ void SolutionPrinter::print_text(const ReadPosition& position, const Found& foun
   const Rectangle size = position.board.size;
   const Position tiles =
       solve::checked_tiles(position.board, found.slides, input_.goals().of(size));
-  const std::string length = moves_in_words(solve::count_moves(found.slides, metric_), metric_);
+  const std::string length = counted(solve::count_moves(found.slides, metric_),
+                                     metric_ == Metric::kMultiTile ? "multi-tile move" : "move");
   if (input_.several()) {
     print(fmt::format("{}{} to the goal '{}', {}: {}\n", input_.text_head(position), length,
                       input_.goals().name(), found.standing, spell(found.slides)));

@@ -20,7 +20,6 @@ namespace {
 constexpr std::size_t kMostCellsOptimalByDefault = 16;
 constexpr std::size_t kMostCellsDrawn = 2500;
 constexpr std::size_t kHandCellsAtOnce = 100'000;
-constexpr std::uint64_t kMostThreads = 1024;
 
 // One bar at a time, which gives way to answers that may reach the same terminal.
 class Display {
@@ -71,7 +70,7 @@ solve::OptimalOptions read_options(const Arguments& arguments, Display& display)
   solve::OptimalOptions options{
       .metric = read_metric(arguments),
       .threads =
-          static_cast<int>(arguments.count("--threads", 1, kMostThreads).value_or(resources.cores)),
+          static_cast<int>(arguments.count("--threads", 1, kMaxThreads).value_or(resources.cores)),
       .memory_bytes = resources.memory_bytes,
       .cache = arguments.text("--cache").value_or(solve::default_cache_directory())};
   const auto& names = solve::kTableSizeNames;

@@ -66,9 +66,8 @@ std::string verdict_in_full(const Arrangement& position, const solve::Verdict& v
     add("Goal", invariant_sum(size, verdict.goal));
   }
   add("Permutation",
-      fmt::format("{}, with the blank {} step{} from its goal cell{}",
-                  parity(verdict.odd_permutation), verdict.blank_steps,
-                  verdict.blank_steps == 1 ? "" : "s",
+      fmt::format("{}, with the blank {} from its goal cell{}", parity(verdict.odd_permutation),
+                  counted(verdict.blank_steps, "step"),
                   size.is_line() ? "" : "; solvable when both are even or both are odd"));
   std::string advice;
   if (const auto& swap = verdict.mending_swap) {

@@ -60,6 +60,12 @@ class Cluster {
   // Runs `work`, which must not be collective itself. If it throws on any rank, all throw the
   // first such rank's error as a SharedError.
   void together(const std::function<void()>& work) const;
+  // The same, for work that only the root does.
+  void on_root(const std::function<void()>& work) const {
+    together([&] {
+      if (is_root()) work();
+    });
+  }
 
  private:
   Cluster();

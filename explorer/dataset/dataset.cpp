@@ -3,26 +3,18 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "base/quantities.hpp"
 #include "dataset/index.hpp"
 #include "dataset/routing.hpp"
 #include "dataset/writers.hpp"
+#include "search/forecast.hpp"
 
 namespace antipode {
 namespace {
 
 // Listing a state takes about this many times the memory of an entry of the ranked index.
 constexpr double kSparsestRanked = 16;
-
-double mean_degree(const Model& model) {
-  std::size_t moves = 0;
-  for (std::uint32_t control = 0; control < model.controls(); ++control) {
-    moves += model.moves(Control{control}).size();
-  }
-  return static_cast<double>(moves) / static_cast<double>(model.controls());
-}
 
 double bytes_of_position(const Position& start) {
   const std::uint32_t greatest = *std::max_element(start.begin(), start.end());
@@ -35,7 +27,7 @@ DatasetPlan plan_dataset(const Puzzle& puzzle, DatasetKind kind, const std::vect
                          int ranks) {
   const Model& model = puzzle.model();
   const std::optional<std::uint64_t> entries = ranked_entries(model);
-  double states = std::accumulate(layers.begin(), layers.end(), 0.0);
+  double states = sum_of(layers);
   if (entries) states = std::min(states, static_cast<double>(*entries));
   const Position& start = puzzle.definition().starts.front();
   const double record = static_cast<double>(start.size()) + 4;
@@ -46,8 +38,8 @@ DatasetPlan plan_dataset(const Puzzle& puzzle, DatasetKind kind, const std::vect
   if (kind == DatasetKind::kGraph) {
     const double widest = std::min(states, *std::max_element(layers.begin(), layers.end()));
     const double kept = model.undirected() ? std::min(states, 3 * widest) : states;
-    plan.file_bytes = states * (bytes_of_position(start) + 20 + 9 * mean_degree(model));
-    held = kept * (record + 4) + widest * (while_sorting + 16 + 12 * mean_degree(model));
+    plan.file_bytes = states * (bytes_of_position(start) + 20 + 9 * mean_moves(model));
+    held = kept * (record + 4) + widest * (while_sorting + 16 + 12 * mean_moves(model));
   } else if (entries && states * kSparsestRanked >= static_cast<double>(*entries)) {
     plan.ranked = true;
     plan.file_bytes = held = static_cast<double>(*entries);

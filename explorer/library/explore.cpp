@@ -84,13 +84,12 @@ Exploration<std::string> detail::explore(const std::vector<std::string>& starts,
   Result result = Search(cluster, subject, asked)
                       .run(method, options.quiet ? SearchObserver{} : search_progress(cluster));
 
-  Exploration<std::string> found{.complete = result.complete(),
+  Exploration<std::string> found{.layer_sizes = result.layer_sizes(),
+                                 .complete = result.complete(),
                                  .antipodes = take_antipodes(cluster, result),
                                  .rank = raw(cluster.rank())};
-  for (Layer& layer : result.layers) {
-    found.layer_sizes.push_back(layer.size);
-    layer.by_control.clear();  // by the size of the record, which means nothing to a reader
-  }
+  // These count by the size of the record, which means nothing to a reader.
+  for (Layer& layer : result.layers) layer.by_control.clear();
   found.file = output.finish(result);
   if (!options.quiet && cluster.is_root()) {
     std::fputs(result_text(result, found.file).c_str(), stdout);

@@ -38,7 +38,7 @@ std::string to_toml(const Definition& definition) {
   const std::string starts = starts_text(definition.starts);
   if (const auto* board = std::get_if<Board>(&definition.rules)) {
     text += fmt::format("[board]\nsize = \"{}x{}\"\nmetric = \"{}\"\n", board->columns, board->rows,
-                        board->metric == Metric::kMultiTile ? "mtm" : "stm");
+                        metric_name(board->metric));
     if (board->wrap) text += "wrap = true\n";
     if (!board->holes.empty()) text += fmt::format("holes = {}\n", listed(board->holes));
     return text + starts;

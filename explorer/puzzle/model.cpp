@@ -129,6 +129,14 @@ State Model::undo(const State& state, const Arrival& arrival) const {
   return before;
 }
 
+double mean_moves(const Model& model) {
+  double moves = 0;
+  for (std::uint32_t control = 0; control < model.controls(); ++control) {
+    moves += static_cast<double>(model.moves(Control{control}).size());
+  }
+  return moves / static_cast<double>(model.controls());
+}
+
 Permutation identity_permutation(std::size_t length) {
   Permutation identity(length);
   std::iota(identity.begin(), identity.end(), std::uint8_t{0});

@@ -81,6 +81,8 @@ class Model {
   bool alternating_ = false;
 };
 
+double mean_moves(const Model& model);  // from a control value
+
 // Helpers for permutations, and for sequences of distinct tokens.
 Permutation identity_permutation(std::size_t length);
 Permutation inverse(const Permutation& permutation);

@@ -25,10 +25,6 @@ struct Fault {
 };
 using Outcome = std::optional<Fault>;
 
-std::string counted(std::size_t count, const char* noun) {
-  return fmt::format("{} {}{}", format_count(count), noun, count == 1 ? "" : "s");
-}
-
 Outcome read_numbers(std::span<const Field> fields, bool has_blank, Position& numbers) {
   const bool hex = fields.size() > 10 && fields.size() <= kMaxBareCells &&
                    std::ranges::all_of(fields, [](const Field& f) { return f.text.size() <= 1; });

@@ -14,6 +14,9 @@
 namespace antipode {
 
 enum class Metric : std::uint8_t { kSingleTile, kMultiTile };
+constexpr const char* metric_name(Metric metric) {
+  return metric == Metric::kMultiTile ? "mtm" : "stm";
+}
 
 struct Board {
   std::size_t columns = 0;

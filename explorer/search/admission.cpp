@@ -77,10 +77,6 @@ std::string states_text(const Subject& subject) {
                      digits.size() - 1);
 }
 
-std::string counted(long long count, const char* noun) {
-  return fmt::format("{} {}{}", format_count(std::to_string(count)), noun, count == 1 ? "" : "s");
-}
-
 std::vector<std::string> admit(const Cluster& cluster, const Proposal& proposal) {
   const Sizing& sizing = proposal.sizing;
   const Subject& subject = proposal.survey.subject;
@@ -108,7 +104,6 @@ std::vector<std::string> admit(const Cluster& cluster, const Proposal& proposal)
   } else if (sizing.spills) {
     lines.push_back(fmt::format("Memory: up to {}{}, and about {} of disk.",
                                 allowance(proposal.budget), each, format_size(sizing.disk_bytes)));
-
   } else {
     lines.push_back(fmt::format("Memory: {}{}{}, of {}.", sizing.dense() ? "" : "roughly ",
                                 with_process(proposal, sizing.whole_bytes), each,

@@ -12,9 +12,6 @@ namespace antipode {
 // "239,500,800 states", "about 7.76e+24 states" or "an unknown number of states".
 std::string states_text(const Subject& subject);
 
-// "1 rank", "2 ranks".
-std::string counted(long long count, const char* noun);
-
 struct Proposal {
   const Survey& survey;
   const Sizing& sizing;

@@ -20,14 +20,6 @@
 namespace antipode {
 namespace {
 
-double mean_moves(const Model& model) {
-  double moves = 0;
-  for (std::uint32_t control = 0; control < model.controls(); ++control) {
-    moves += static_cast<double>(model.moves(Control{control}).size());
-  }
-  return moves / static_cast<double>(model.controls());
-}
-
 // The processor's time leaves out what other programs took, as they do on a login node.
 class ThreadClock {
  public:

@@ -8,11 +8,11 @@
 #include <vector>
 
 #include "base/file.hpp"
+#include "base/parallel.hpp"
 #include "base/types.hpp"
 
 namespace antipode {
 
-constexpr int kMaxThreads = 1024;
 constexpr std::uint32_t kDepthLimit = 1'000'000'000;
 constexpr double kDefaultCheckpointSeconds = 1800;
 

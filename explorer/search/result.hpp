@@ -96,6 +96,12 @@ struct Result {
     for (const Layer& layer : layers) total += layer.size;
     return total;
   }
+  std::vector<std::uint64_t> layer_sizes() const {
+    std::vector<std::uint64_t> sizes;
+    sizes.reserve(layers.size());
+    for (const Layer& layer : layers) sizes.push_back(layer.size);
+    return sizes;
+  }
 };
 
 constexpr std::size_t kAntipodeCap = 1000;

@@ -12,31 +12,6 @@
 namespace antipode {
 namespace {
 
-Subject subject_of(const Puzzle& puzzle) {
-  const Definition& definition = puzzle.definition();
-  const Model& model = puzzle.model();
-  Subject subject{.name = definition.name,
-                  .kind = std::holds_alternative<Graph>(definition.rules) ? "graph" : "permutation",
-                  .definition = to_toml(definition),
-                  .starts = definition.starts,
-                  .move_names = model.move_names(),
-                  .undirected = model.undirected(),
-                  .alternating = model.alternating(),
-                  .distinct_tokens = model.distinct_tokens()};
-  if (const auto* board = std::get_if<Board>(&definition.rules)) {
-    subject.kind = "board";
-    subject.metric = board->metric == Metric::kMultiTile ? "mtm" : "stm";
-    subject.columns = board->columns;
-    subject.rows = board->rows;
-    subject.holes = board->holes;
-  }
-  for (std::uint32_t control = 0; control < model.controls(); ++control) {
-    subject.blanks.push_back(puzzle.blanks(Control{control}));
-    subject.degrees.push_back(static_cast<std::uint32_t>(model.moves(Control{control}).size()));
-  }
-  return subject;
-}
-
 std::uint64_t encoding_of(const Model& model) {
   std::uint64_t hash = 0;
   for (std::uint32_t control = 0; control < model.controls(); ++control) {
@@ -53,6 +28,31 @@ std::uint64_t encoding_of(const Model& model) {
 }
 
 }  // namespace
+
+Subject subject_of(const Puzzle& puzzle) {
+  const Definition& definition = puzzle.definition();
+  const Model& model = puzzle.model();
+  Subject subject{.name = definition.name,
+                  .kind = std::holds_alternative<Graph>(definition.rules) ? "graph" : "permutation",
+                  .definition = to_toml(definition),
+                  .starts = definition.starts,
+                  .move_names = model.move_names(),
+                  .undirected = model.undirected(),
+                  .alternating = model.alternating(),
+                  .distinct_tokens = model.distinct_tokens()};
+  if (const auto* board = std::get_if<Board>(&definition.rules)) {
+    subject.kind = "board";
+    subject.metric = metric_name(board->metric);
+    subject.columns = board->columns;
+    subject.rows = board->rows;
+    subject.holes = board->holes;
+  }
+  for (std::uint32_t control = 0; control < model.controls(); ++control) {
+    subject.blanks.push_back(puzzle.blanks(Control{control}));
+    subject.degrees.push_back(static_cast<std::uint32_t>(model.moves(Control{control}).size()));
+  }
+  return subject;
+}
 
 Survey survey_puzzle(const Puzzle& puzzle, std::optional<Depth> max_depth) {
   const Model& model = puzzle.model();

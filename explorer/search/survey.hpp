@@ -18,6 +18,7 @@ struct Survey {
   std::uint64_t encoding = 0;   // as in Method
 };
 
+Subject subject_of(const Puzzle& puzzle);  // all but its space_size
 Survey survey_puzzle(const Puzzle& puzzle, std::optional<Depth> max_depth);
 
 }  // namespace antipode

@@ -122,7 +122,7 @@ PairCounts from_each_class(const Puzzle& puzzle, const Result& result, const Sea
   for (std::size_t i = 0; i < classes.size(); ++i) {
     LayerSizes layers;
     if (i < known) {
-      for (const Layer& layer : result.layers) layers.push_back(layer.size);
+      layers = result.layer_sizes();
     } else {
       Definition definition = puzzle.definition();
       definition.starts = {puzzle.position(classes[i].state)};

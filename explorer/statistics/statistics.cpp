@@ -229,14 +229,12 @@ class Statistics {
       return;
     }
     std::uint64_t states = 0;
-    BigCount sum;
     std::size_t mode = 0;
     for (std::size_t depth = 0; depth < layers_.size(); ++depth) {
       states += layers_[depth].size;
-      sum += BigCount(layers_[depth].size) * depth;
       if (layers_[depth].size > layers_[mode].size) mode = depth;
     }
-    const double mean = sum.over(states);
+    const double mean = mean_distance(layers_);
     double squares = 0;
     for (std::size_t depth = 0; depth < layers_.size(); ++depth) {
       const double offset = static_cast<double>(depth) - mean;
@@ -266,5 +264,15 @@ std::string statistics_json(const Puzzle& puzzle, const Result& result) {
 }
 
 std::string statistics_json(const Puzzle& puzzle) { return Statistics(puzzle, {}, false).json(); }
+
+double mean_distance(const std::vector<Layer>& layers) {
+  long double states = 0;
+  long double sum = 0;
+  for (std::size_t depth = 0; depth < layers.size(); ++depth) {
+    states += layers[depth].size;
+    sum += static_cast<long double>(layers[depth].size) * depth;
+  }
+  return static_cast<double>(sum / states);
+}
 
 }  // namespace antipode

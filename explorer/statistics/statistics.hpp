@@ -5,6 +5,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "puzzle/puzzle.hpp"
 #include "search/result.hpp"
@@ -17,5 +18,7 @@ std::string statistics_json(const Puzzle& puzzle, const Result& result);
 
 // The same object without a search: what follows from the moves alone, for a puzzle of any size.
 std::string statistics_json(const Puzzle& puzzle);
+
+double mean_distance(const std::vector<Layer>& layers);
 
 }  // namespace antipode

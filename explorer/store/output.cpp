@@ -25,7 +25,7 @@ std::string file_stem(const std::string& name) {
 
 Output::Output(const Cluster& cluster, const OutputRequest& request)
     : cluster_(cluster), replace_(request.path && request.force) {
-  on_root([&] {
+  cluster_.on_root([&] {
     wanted_ = request.path ? checked_destination(*request.path, request.force)
                            : request.directory / (file_stem(request.puzzle_name) + ".h5");
     planned_ = replace_ ? wanted_ : free_name(wanted_);
@@ -39,15 +39,9 @@ Output::Output(const Cluster& cluster, const OutputRequest& request)
 
 Output::~Output() = default;
 
-void Output::on_root(const std::function<void()>& work) {
-  cluster_.together([&] {
-    if (cluster_.is_root()) work();
-  });
-}
-
 SharedFile& Output::datasets() {
   if (!datasets_) {
-    on_root([&] {
+    cluster_.on_root([&] {
       staged_ = std::make_unique<StagedFile>(wanted_);
       staged_->work_on([&] { create_result_file(staged_->path()).close_file(); });
     });
@@ -60,7 +54,7 @@ SharedFile& Output::datasets() {
 Path Output::finish(const Result& result) {
   if (datasets_) datasets_->close();
   Path path;
-  on_root([&] {
+  cluster_.on_root([&] {
     if (!staged_) staged_ = std::make_unique<StagedFile>(wanted_);
     staged_->work_on([&] {
       h5::Group root = datasets_ ? h5::Group::open_file(staged_->path(), h5::Group::Access::kUpdate)

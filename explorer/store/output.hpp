@@ -48,8 +48,6 @@ class Output {
   Path finish(const Result& result);
 
  private:
-  void on_root(const std::function<void()>& work);
-
   const Cluster& cluster_;
   bool replace_;
   Path wanted_;  // on the root

@@ -17,7 +17,7 @@ namespace {
 void compare_layers(const Result& first, const Result& second, const std::string& what,
                     const auto& differ, Verdict& verdict) {
   std::size_t compared = 0;
-  std::optional<std::string> fault;
+  Fault fault;
   const std::size_t common = std::min(first.layers.size(), second.layers.size());
   for (std::size_t depth = 0; depth < common && !fault; ++depth) {
     const std::optional<bool> different = differ(first.layers[depth], second.layers[depth]);
@@ -105,7 +105,7 @@ std::optional<Result> verify_file(const Path& path, Verdict& verdict) {
 
 bool Verdict::ok() const { return std::ranges::all_of(checks, &Check::ok); }
 
-void Verdict::add(std::string name, const std::optional<std::string>& fault, std::string passed) {
+void Verdict::add(std::string name, const Fault& fault, std::string passed) {
   checks.push_back({std::move(name), !fault, fault.value_or(std::move(passed))});
 }
 
@@ -114,14 +114,7 @@ std::optional<Definition> definition_of(const Subject& subject) {
   return parse_config(subject.definition, "/puzzle/definition").members.front();
 }
 
-std::vector<std::uint64_t> layer_sizes(const Result& result) {
-  std::vector<std::uint64_t> sizes;
-  sizes.reserve(result.layers.size());
-  for (const Layer& layer : result.layers) sizes.push_back(layer.size);
-  return sizes;
-}
-
-std::optional<std::string> first_difference(const NamedSizes& first, const NamedSizes& second) {
+Fault first_difference(const NamedSizes& first, const NamedSizes& second) {
   for (std::size_t depth = 0; depth < std::max(first.sizes.size(), second.sizes.size()); ++depth) {
     const auto ended = [&](const NamedSizes& list) { return depth >= list.sizes.size(); };
     if ((ended(first) && !first.complete) || (ended(second) && !second.complete)) break;
@@ -150,8 +143,8 @@ void compare_runs(const Result& first, const Result& second, Verdict& verdict) {
                                first.subject.name, second.subject.name)});
   const std::size_t common = std::min(first.layers.size(), second.layers.size());
   verdict.add("same layer sizes",
-              first_difference({layer_sizes(first), first.complete(), "in the first file"},
-                               {layer_sizes(second), second.complete(), "in the second"}),
+              first_difference({first.layer_sizes(), first.complete(), "in the first file"},
+                               {second.layer_sizes(), second.complete(), "in the second"}),
               fmt::format("equal at depths 0 to {}", common - 1));
   if (first.layers.size() != second.layers.size()) {
     verdict.notes.push_back(fmt::format("only the {} file has layers past depth {}",

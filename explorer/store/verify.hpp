@@ -11,13 +11,15 @@
 
 namespace antipode {
 
+using Fault = std::optional<std::string>;  // what is wrong, if anything is
+
 struct Verdict {
   std::vector<Check> checks;
   std::vector<std::string> notes;  // what could not be checked, and why
 
   bool ok() const;
   // A check that passed, with `passed` as its detail, unless there is a `fault`.
-  void add(std::string name, const std::optional<std::string>& fault, std::string passed);
+  void add(std::string name, const Fault& fault, std::string passed);
 };
 
 // Nothing for a space that was defined in C++. A definition that cannot be read is an Error.
@@ -35,8 +37,7 @@ struct NamedSizes {
   bool complete = false;
   std::string name;
 };
-std::optional<std::string> first_difference(const NamedSizes& first, const NamedSizes& second);
-std::vector<std::uint64_t> layer_sizes(const Result& result);
+Fault first_difference(const NamedSizes& first, const NamedSizes& second);
 
 // All of the above, on one file or two. Damage is a failed check; a file that is missing, foreign
 // or of a newer format is an Error.

@@ -16,7 +16,6 @@
 namespace antipode {
 namespace {
 
-using Fault = std::optional<std::string>;
 __extension__ using Wide = __int128;  // no sum of a file's counts overflows it
 
 Wide sum(const std::vector<std::uint64_t>& counts) {
@@ -37,7 +36,7 @@ Fault sizes_fault(const Result& result) {
       return at_depth(depth, "the counts by blank cell do not add up to the layer's size");
     }
   }
-  if (sum(result.states_per_rank) != sum(layer_sizes(result))) {
+  if (sum(result.states_per_rank) != sum(result.layer_sizes())) {
     return "the ranks' shares do not add up to the states in the layers";
   }
   const auto limit = result.run.max_depth;

@@ -8,27 +8,22 @@
 #include "base/quantities.hpp"
 #include "puzzle/reachability.hpp"
 #include "search/first_layers.hpp"
+#include "search/survey.hpp"
 #include "store/published.hpp"
 #include "store/verify.hpp"
 
 namespace antipode {
 namespace {
 
-using Fault = std::optional<std::string>;
-
 // Of two numbers in decimal.
 bool less(const std::string& a, const std::string& b) {
   return a.size() != b.size() ? a.size() < b.size() : a < b;
 }
 
-Fault subject_fault(const Subject& subject, const Model& model) {
-  std::vector<std::uint32_t> degrees(model.controls());
-  for (std::uint32_t control = 0; control < degrees.size(); ++control) {
-    degrees[control] = static_cast<std::uint32_t>(model.moves(Control{control}).size());
-  }
-  if (subject.degrees != degrees || subject.undirected != model.undirected() ||
-      (subject.alternating && !model.alternating()) ||
-      subject.distinct_tokens != model.distinct_tokens()) {
+Fault subject_fault(const Subject& stored, const Subject& defined) {
+  if (stored.degrees != defined.degrees || stored.undirected != defined.undirected ||
+      (stored.alternating && !defined.alternating) ||
+      stored.distinct_tokens != defined.distinct_tokens) {
     return "the file's account of the moves is not what its definition gives";
   }
   return std::nullopt;
@@ -40,7 +35,7 @@ void check_first_layers(const Result& result, const Model& model, Verdict& verdi
   plain.complete = plain.sizes.back() == 0;
   if (plain.complete) plain.sizes.pop_back();
   verdict.add("first layers",
-              first_difference({layer_sizes(result), result.complete(), "here"}, plain),
+              first_difference({result.layer_sizes(), result.complete(), "here"}, plain),
               fmt::format("depths 0 to {} equal those of a plain search",
                           std::min(plain.sizes.size(), result.layers.size()) - 1));
 }
@@ -111,7 +106,7 @@ void check_published(const Result& result, const Definition& definition, Verdict
     return;
   }
   const std::size_t common = std::min(result.layers.size(), entry->layer_sizes.size());
-  const Fault fault = first_difference({layer_sizes(result), result.complete(), "here"},
+  const Fault fault = first_difference({result.layer_sizes(), result.complete(), "here"},
                                        {entry->layer_sizes, entry->complete, "were published"});
   verdict.checks.push_back(
       {"published", !fault,
@@ -136,7 +131,7 @@ void check_against_definition(const Result& result, Verdict& verdict) {
     return;
   }
   const Puzzle puzzle(*definition);
-  verdict.add("definition", subject_fault(result.subject, puzzle.model()),
+  verdict.add("definition", subject_fault(result.subject, subject_of(puzzle)),
               "it gives the moves that the file describes");
   check_first_layers(result, puzzle.model(), verdict);
   const Reachability reachability(puzzle.model());

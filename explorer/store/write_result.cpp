@@ -148,7 +148,7 @@ Group create_result_file(const Path& path) {
 void write_result(const Group& root, const Result& result) {
   root.set_flag("complete", result.complete());
   root.set_text("ending", kEndingNames.at(raw(result.ending)));
-  root.write("layer_sizes", column(result.layers, &Layer::size));
+  root.write("layer_sizes", result.layer_sizes());
   write_table(root, "counts_by_control", result.layers, false, &Layer::by_control);
   write_table(root, "antipodes", result.antipodes, true);
   write_subject(root.create_group("puzzle"), result.subject);

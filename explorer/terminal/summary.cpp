@@ -8,6 +8,7 @@
 
 #include "base/quantities.hpp"
 #include "base/text.hpp"
+#include "statistics/statistics.hpp"
 #include "statistics/text.hpp"
 #include "terminal/draw_board.hpp"
 
@@ -18,10 +19,6 @@ constexpr std::size_t kPageWidth = 80;
 constexpr std::size_t kBarWidth = 50;
 constexpr std::size_t kMostPlotRows = 300;
 constexpr std::size_t kMostAntipodesShown = 24;
-
-std::string counted(std::uint64_t count, const char* noun) {
-  return fmt::format("{} {}{}", format_count(count), noun, count == 1 ? "" : "s");
-}
 
 std::string fact(const char* label, const std::string& value) {
   return value.empty() ? "" : fmt::format("{:<15}{}\n", label, printable(value, 4000));
@@ -63,20 +60,13 @@ std::string histogram(const std::vector<Layer>& layers) {
   return text + '\n';
 }
 
-double mean_distance(const Result& result) {
-  long double total = 0;
-  for (std::size_t depth = 0; depth < result.layers.size(); ++depth) {
-    total += static_cast<long double>(result.layers[depth].size) * depth;
-  }
-  return static_cast<double>(total / result.states());
-}
-
 std::string totals(const Result& result) {
   const std::size_t deepest = result.layers.size() - 1;
+  const double mean = mean_distance(result.layers);
   if (result.complete()) {
     return fact("States", format_count(result.states())) +
            fact("Eccentricity", std::to_string(deepest)) +
-           fact("Mean distance", fmt::format("{:.4f}", mean_distance(result)));
+           fact("Mean distance", fmt::format("{:.4f}", mean));
   }
   const auto& space = result.subject.space_size;
   const char* cause = result.ending == Ending::kMaxDepth ? "as asked" : "out of memory";
@@ -84,7 +74,7 @@ std::string totals(const Result& result) {
          fact("States",
               format_count(result.states()) + (space ? " of " + format_count(*space) : "")) +
          fact("Eccentricity", fmt::format("at least {}", deepest)) +
-         fact("Mean distance", fmt::format("{:.4f} over the states found", mean_distance(result)));
+         fact("Mean distance", fmt::format("{:.4f} over the states found", mean));
 }
 
 std::string antipodes(const Result& result) {
@@ -112,9 +102,9 @@ std::string antipodes(const Result& result) {
 
 std::string effort(const Result& result) {
   const Provenance& run = result.run;
-  std::string text = fmt::format("{}, {} engine, {} of {}", format_duration(result.seconds),
-                                 run.engine, counted(static_cast<std::uint64_t>(run.ranks), "rank"),
-                                 counted(static_cast<std::uint64_t>(run.threads), "thread"));
+  std::string text =
+      fmt::format("{}, {} engine, {} of {}", format_duration(result.seconds), run.engine,
+                  counted(run.ranks, "rank"), counted(run.threads, "thread"));
   if (run.resumed_from_depth) {
     text += fmt::format(", resumed from depth {}", raw(*run.resumed_from_depth));
   }

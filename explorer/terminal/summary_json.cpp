@@ -30,7 +30,7 @@ std::string result_json(const Result& result, const Path& file) {
   for (const Layer& layer : result.layers) bytes_sent += layer.costs.bytes_sent;
   Json object;
   object["puzzle"] = result.subject.name;
-  for (const Layer& layer : result.layers) object["layer_sizes"].push_back(layer.size);
+  object["layer_sizes"] = result.layer_sizes();
   object["states"] = result.states();
   object["space_size"] = result.complete()           ? Json(std::to_string(result.states()))
                          : result.subject.space_size ? Json(*result.subject.space_size)

@@ -4,41 +4,18 @@
 #include <gmock/gmock.h>
 
 #include "puzzle/config.hpp"
-#include "search/result.hpp"
+#include "search/survey.hpp"
 #include "store/result_file.hpp"
 #include "support/plain_search.hpp"
 
 namespace antipode::test {
-
-inline Subject plain_subject(const Puzzle& puzzle) {
-  const Model& model = puzzle.model();
-  Subject subject{.name = puzzle.definition().name,
-                  .kind = "graph",
-                  .definition = to_toml(puzzle.definition()),
-                  .starts = puzzle.definition().starts,
-                  .move_names = model.move_names(),
-                  .undirected = model.undirected(),
-                  .alternating = model.alternating(),
-                  .distinct_tokens = model.distinct_tokens()};
-  if (const auto* board = std::get_if<Board>(&puzzle.definition().rules)) {
-    subject.kind = "board";
-    subject.columns = board->columns;
-    subject.rows = board->rows;
-    subject.holes = board->holes;
-  }
-  for (std::uint32_t control = 0; control < model.controls(); ++control) {
-    subject.blanks.push_back(puzzle.blanks(Control{control}));
-    subject.degrees.push_back(static_cast<std::uint32_t>(model.moves(Control{control}).size()));
-  }
-  return subject;
-}
 
 // As if with --statistics.
 inline Result plain_result(Definition definition, std::uint32_t max_depth = UINT32_MAX) {
   if (definition.name.empty()) definition.name = "puzzle";
   const Puzzle puzzle(definition);
   const PlainSearch search = plain_search(definition, max_depth);
-  Result result{.subject = plain_subject(puzzle), .antipodes = search.layers.back()};
+  Result result{.subject = subject_of(puzzle), .antipodes = search.layers.back()};
   for (const std::vector<Position>& positions : search.layers) {
     Layer layer{.size = positions.size()};
     layer.by_control.resize(puzzle.model().controls());
