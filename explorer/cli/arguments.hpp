@@ -2,6 +2,7 @@
 // says where it was given and what is expected.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <limits>
 #include <map>
@@ -26,6 +27,13 @@ class Arguments {
   bool flag(const std::string& name) const { return text(name).value_or("false") != "false"; }
   std::optional<std::string> choice(const std::string& name,
                                     const std::vector<std::string>& choices) const;
+  // `choices` are in the order of the enumeration's values.
+  template <class Enum>
+  std::optional<Enum> pick(const std::string& name, const std::vector<std::string>& choices) const {
+    const std::optional<std::string> word = choice(name, choices);
+    if (!word) return std::nullopt;
+    return static_cast<Enum>(std::ranges::find(choices, *word) - choices.begin());
+  }
   std::optional<std::uint64_t> count(
       const std::string& name, std::uint64_t least = 0,
       std::uint64_t most = std::numeric_limits<std::uint64_t>::max()) const;

@@ -5,34 +5,31 @@
 #include "base/error.hpp"
 #include "base/quantities.hpp"
 #include "search/directories.hpp"
-#include "search/survey.hpp"
 #include "store/dataset_file.hpp"
 
 namespace antipode::cli {
 
-std::optional<DatasetPlan> plan_save(const Request& request, const Puzzle& puzzle, int ranks,
-                                     SearchOptions& options) {
-  if (!request.save) return std::nullopt;
-  const DatasetKind kind = request.save == "graph" ? DatasetKind::kGraph : DatasetKind::kDistances;
-  DatasetPlan plan =
-      plan_dataset(puzzle, kind, survey_puzzle(puzzle, options.max_depth).layers, ranks);
-  options.reserved_bytes = static_cast<std::uint64_t>(std::min(plan.memory_bytes, 0x1p62));
-  return plan;
-}
-
-std::string plan_samples(const Puzzle& puzzle, SearchOptions& options) {
-  if (options.samples == 0) return "";
-  double count = 0;
-  for (const double layer : survey_puzzle(puzzle, options.max_depth).layers) {
-    count += std::min(layer, static_cast<double>(options.samples));
+Extras plan_extras(const Request& request, const Puzzle& puzzle, const Survey& survey, int ranks) {
+  Extras extras;
+  double bytes = 0;
+  if (request.save) {
+    extras.dataset = plan_dataset(puzzle, *request.save, survey.layers, ranks);
+    bytes += extras.dataset->memory_bytes;
   }
-  // The root keeps every layer's until the end, as states, as positions and as rows of the file.
-  const auto places = static_cast<double>(puzzle.definition().starts.front().size());
-  options.reserved_bytes +=
-      static_cast<std::uint64_t>(std::min(count * (170 + 9 * places), 0x1p61));
-  return fmt::format("Samples: about {} states, {} before compression.",
-                     format_count(static_cast<std::uint64_t>(count)),
-                     format_size(count * (places + 16)));
+  if (request.search.samples > 0) {
+    double count = 0;
+    for (const double layer : survey.layers) {
+      count += std::min(layer, static_cast<double>(request.search.samples));
+    }
+    // The root keeps every layer's until the end, as states, as positions and as rows of the file.
+    const auto places = static_cast<double>(puzzle.definition().starts.front().size());
+    bytes += count * (170 + 9 * places);
+    extras.sample_note = fmt::format("Samples: about {} states, {} before compression.",
+                                     format_count(static_cast<std::uint64_t>(count)),
+                                     format_size(count * (places + 16)));
+  }
+  extras.memory_bytes = static_cast<std::uint64_t>(std::min(bytes, 0x1p62));
+  return extras;
 }
 
 Saver::Saver(const Cluster& cluster, const Puzzle& puzzle, const DatasetPlan& plan,

@@ -1,4 +1,4 @@
-// `--save`, as `explore` and `plan` see it: its size beforehand, and its gathering in the search.
+// `--save` and `--sample`: their sizes beforehand, and the gathering of a data set in the search.
 #pragma once
 
 #include <memory>
@@ -12,12 +12,13 @@
 
 namespace antipode::cli {
 
-// Nothing without `--save`. With it, also sets aside the data set's memory in `options`.
-std::optional<DatasetPlan> plan_save(const Request& request, const Puzzle& puzzle, int ranks,
-                                     SearchOptions& options);
+struct Extras {
+  std::optional<DatasetPlan> dataset;  // with `--save`
+  std::string sample_note;             // with `--sample`: says their size
+  std::uint64_t memory_bytes = 0;      // for both, as SearchOptions::reserved_bytes
+};
 
-// Adds the memory for `--sample` to that set aside, and says their size. Empty without it.
-std::string plan_samples(const Puzzle& puzzle, SearchOptions& options);
+Extras plan_extras(const Request& request, const Puzzle& puzzle, const Survey& survey, int ranks);
 
 // Collective. The arguments must outlive it.
 class Saver {

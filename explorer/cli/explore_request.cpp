@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "base/quantities.hpp"
 #include "base/text.hpp"
+#include "cli/common_options.hpp"
 #include "puzzle/config.hpp"
 #include "puzzle/position_reader.hpp"
 #include "puzzle/slides.hpp"
@@ -55,11 +56,11 @@ void offer_run_table(Arguments& arguments, const std::vector<RunOption>& table) 
 }
 
 void apply_metric(const Arguments& arguments, Definition& definition) {
-  const auto metric = arguments.choice("--metric", {"stm", "mtm"});
-  if (!metric) return;
+  if (!arguments.has("--metric")) return;
+  const Metric metric = read_metric(arguments);
   if (auto* board = std::get_if<Board>(&definition.rules)) {
-    board->metric = *metric == "mtm" ? Metric::kMultiTile : Metric::kSingleTile;
-  } else if (*metric == "mtm" || std::holds_alternative<Generators>(definition.rules)) {
+    board->metric = metric;
+  } else if (metric == Metric::kMultiTile || std::holds_alternative<Generators>(definition.rules)) {
     throw bad_input("{} is for boards, and {} is not one", arguments.origin("--metric"),
                     printable(definition.name));
   }
@@ -147,11 +148,10 @@ SearchOptions search_options(const Arguments& arguments) {
 
 void read_options(const Arguments& arguments, Request& request) {
   request.search = search_options(arguments);
-  const auto engine = arguments.choice("--engine", {"auto", "dense", "sparse"});
-  if (engine == "dense") request.engine = EngineChoice::kDense;
-  if (engine == "sparse") request.engine = EngineChoice::kSparse;
+  request.engine = arguments.pick<EngineChoice>("--engine", {"auto", "dense", "sparse"})
+                       .value_or(EngineChoice::kAuto);
   request.all_starts = arguments.flag("--all-starts");
-  request.save = arguments.choice("--save", {"distances", "graph"});
+  request.save = arguments.pick<DatasetKind>("--save", {"distances", "graph"});
   request.output = path_option(arguments, "--output");
   request.force = arguments.flag("--force");
   request.json = arguments.flag("--json");
@@ -169,7 +169,7 @@ std::vector<Option> explore_options() {
        "WxH (columns by rows), pancake:N, burnt-pancake:N, lrx:N, lx:N, topspin:N, cube222:htm, "
        "cube222:qtm, a range such as lrx:4..12, or a TOML file",
        true},
-      {"--metric", "stm|mtm", "A move slides one tile (the default), or a line of tiles"},
+      metric_option(),
       {"--blank", "R,C", "Start with the blank in this row and column, counted from 1"},
       {"--start", "POSITION", "Start here: text, a file, or - for stdin. May be repeated", false,
        true},

@@ -7,6 +7,7 @@
 
 #include "cli/command.hpp"
 #include "cluster/cluster.hpp"
+#include "dataset/dataset.hpp"
 #include "puzzle/puzzle.hpp"
 #include "search/options.hpp"
 #include "search/sizing.hpp"
@@ -19,7 +20,7 @@ struct Request {
   EngineChoice engine = EngineChoice::kAuto;
   SearchOptions search;
   bool all_starts = false;
-  std::optional<std::string> save;
+  std::optional<DatasetKind> save;
   std::optional<Path> output;
   bool force = false;
   bool json = false;

@@ -3,9 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <cstdio>
-
-#include "base/error.hpp"
+#include "cli/print.hpp"
 
 namespace antipode::cli {
 
@@ -70,9 +68,6 @@ JsonLine& JsonLine::objects(std::string_view key, const std::vector<JsonLine>& v
   return *this;
 }
 
-void JsonLine::print() const {
-  std::printf("{%s}\n", members_.c_str());
-  if (std::ferror(stdout) != 0) throw no_resources("cannot write to standard output");
-}
+void JsonLine::print() const { cli::print('{' + members_ + "}\n"); }
 
 }  // namespace antipode::cli

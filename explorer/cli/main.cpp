@@ -2,13 +2,13 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <cstdio>
 #include <cstdlib>
 
 #include "base/error.hpp"
 #include "base/vector_target.hpp"
 #include "base/version.hpp"
 #include "cli/command.hpp"
+#include "cli/print.hpp"
 #include "cluster/cluster.hpp"
 #include "cluster/report_error.hpp"
 
@@ -63,11 +63,15 @@ std::optional<Arguments> parse(const std::vector<Command>& commands, const Comma
   if (chosen == nullptr) throw bad_input("give a command\n\n{}", app.help());
 
   Arguments arguments(words);
+  std::ptrdiff_t from_stdin = 0;
   const CLI::App* parser = app.get_subcommand(chosen->name);
   for (const Option& option : chosen->options) {
     const std::string name = last_name(option);
-    arguments.offer(name, parser->get_option(name)->results(), name);
+    const std::vector<std::string>& values = parser->get_option(name)->results();
+    from_stdin += std::ranges::count(values, "-");
+    arguments.offer(name, values, name);
   }
+  if (from_stdin > 1) throw bad_input("only one argument can be '-', standard input");
   return arguments;
 }
 
@@ -88,11 +92,9 @@ ExitCode run(const std::vector<std::string>& words) {
   } else {
     read_command_line();
   }
-  std::fputs(answer.c_str(), stdout);
+  print(answer);
   const ExitCode code = arguments && chosen != nullptr ? chosen->run(*arguments) : ExitCode::kDone;
-  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
-    throw no_resources("cannot write to standard output");
-  }
+  flush_printed();
   return code;
 }
 

@@ -2,7 +2,10 @@
 
 #include "solve/scramble.hpp"
 
-#include "cli/position_input.hpp"
+#include "cli/common_options.hpp"
+#include "cli/goals.hpp"
+#include "cli/json_line.hpp"
+#include "cli/print.hpp"
 
 namespace antipode::cli {
 namespace {

@@ -1,8 +1,7 @@
 // `antipode show`: prints a result file as the run that wrote it did.
 
-#include <cstdio>
-
-#include "cli/command.hpp"
+#include "cli/common_options.hpp"
+#include "cli/print.hpp"
 #include "store/result_file.hpp"
 #include "terminal/summary.hpp"
 
@@ -12,11 +11,13 @@ namespace {
 ExitCode show(const Arguments& arguments) {
   const Path file = *arguments.text("FILE");
   const Result result = read_result(file);
-  const std::string text = arguments.flag("--definition") ? result.subject.definition
-                           : arguments.flag("--json")
-                               ? result_json(result, file)
-                               : result_text(result, file) + provenance_text(result.run);
-  std::fputs(text.c_str(), stdout);
+  if (arguments.flag("--definition")) {
+    print(result.subject.definition);
+  } else if (arguments.flag("--json")) {
+    print(result_json(result, file));
+  } else {
+    print(result_text(result, file) + provenance_text(result.run));
+  }
   return ExitCode::kDone;
 }
 
@@ -31,8 +32,8 @@ Command show_command() {
   antipode show 4x3.h5 --json                     what `explore --json` printed
   antipode show 4x3.h5 --definition > again.toml  the puzzle, for `explore again.toml`
 )",
-      .options = {{"FILE", "FILE.h5", "A file that `explore` wrote", true},
-                  {"--json", "", "Print one JSON object"},
+      .options = {result_file_option(),
+                  json_option(),
                   {"--definition", "", "Print only the puzzle and its starts, as TOML"}},
       .run = show};
 }

@@ -74,9 +74,7 @@ solve::OptimalOptions read_options(const Arguments& arguments, Display& display)
       .memory_bytes = resources.memory_bytes,
       .cache = arguments.text("--cache").value_or(solve::default_cache_directory())};
   const auto& names = solve::kTableSizeNames;
-  if (const auto name = arguments.choice("--tables", {names.begin(), names.end()})) {
-    options.tables = static_cast<solve::TableSize>(std::ranges::find(names, *name) - names.begin());
-  }
+  options.tables = arguments.pick<solve::TableSize>("--tables", {names.begin(), names.end()});
   options.seconds_each = arguments.number("--time-limit").value_or(options.seconds_each);
   options.progress = [&display](const solve::Progress& progress) { display.show(progress); };
   options.warn = [&display](const std::string& text) { display.interrupt([&] { warn(text); }); };

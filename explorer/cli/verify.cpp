@@ -2,10 +2,9 @@
 
 #include "store/verify.hpp"
 
-#include <cstdio>
-
-#include "cli/command.hpp"
-#include "terminal/summary.hpp"
+#include "cli/common_options.hpp"
+#include "cli/print.hpp"
+#include "terminal/verification.hpp"
 
 namespace antipode::cli {
 namespace {
@@ -14,8 +13,7 @@ ExitCode verify(const Arguments& arguments) {
   std::vector<Path> files{*arguments.text("FILE")};
   if (const auto other = arguments.text("OTHER")) files.emplace_back(*other);
   const Verdict verdict = verify_files(files);
-  const auto print = arguments.flag("--json") ? checks_json : checks_text;
-  std::fputs(print(verdict.checks, verdict.notes).c_str(), stdout);
+  print(arguments.flag("--json") ? verification_json(verdict) : verification_text(verdict));
   return verdict.ok() ? ExitCode::kDone : ExitCode::kNo;
 }
 
@@ -31,9 +29,9 @@ Command verify_command() {
 
 The exit code is 1 if a check fails.
 )",
-      .options = {{"FILE", "FILE.h5", "A file that `explore` wrote", true},
+      .options = {result_file_option(),
                   {"OTHER", "OTHER.h5", "Another run of the same puzzle"},
-                  {"--json", "", "Print one JSON object"}},
+                  json_option()},
       .run = verify};
 }
 

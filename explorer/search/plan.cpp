@@ -24,7 +24,7 @@ constexpr double kCachedBytesPerSecond = 2.5e9;
 
 class Planner {
  public:
-  Planner(const Cluster& cluster, const Puzzle& puzzle, EngineChoice choice,
+  Planner(const Cluster& cluster, const Puzzle& puzzle, const Survey& survey, EngineChoice choice,
           const SearchOptions& options, const Allocation& allocation);
   Plan finish();
 
@@ -59,14 +59,14 @@ class Planner {
   double free_checkpoint_bytes_ = 0;
 };
 
-Planner::Planner(const Cluster& cluster, const Puzzle& puzzle, EngineChoice choice,
-                 const SearchOptions& options, const Allocation& allocation)
+Planner::Planner(const Cluster& cluster, const Puzzle& puzzle, const Survey& survey,
+                 EngineChoice choice, const SearchOptions& options, const Allocation& allocation)
     : cluster_(cluster),
       puzzle_(puzzle),
       choice_(choice),
       options_(options),
       allocation_(allocation) {
-  plan_.survey = survey_puzzle(puzzle, options.max_depth);
+  plan_.survey = survey;
   plan_.ranks = allocation.ranks.value_or(cluster.size());
   const auto free_bytes = [&](const Path& path) {
     return path.empty() ? 0
@@ -233,9 +233,9 @@ Plan Planner::finish() {
 
 }  // namespace
 
-Plan make_plan(const Cluster& cluster, const Puzzle& puzzle, EngineChoice choice,
-               const SearchOptions& options, const Allocation& allocation) {
-  return Planner(cluster, puzzle, choice, options, allocation).finish();
+Plan make_plan(const Cluster& cluster, const Puzzle& puzzle, const Survey& survey,
+               EngineChoice choice, const SearchOptions& options, const Allocation& allocation) {
+  return Planner(cluster, puzzle, survey, choice, options, allocation).finish();
 }
 
 }  // namespace antipode

@@ -37,7 +37,7 @@ struct Plan {
 };
 
 // Collective. Nothing is written.
-Plan make_plan(const Cluster& cluster, const Puzzle& puzzle, EngineChoice choice,
-               const SearchOptions& options, const Allocation& allocation);
+Plan make_plan(const Cluster& cluster, const Puzzle& puzzle, const Survey& survey,
+               EngineChoice choice, const SearchOptions& options, const Allocation& allocation);
 
 }  // namespace antipode

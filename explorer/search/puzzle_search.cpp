@@ -31,9 +31,9 @@ SampledPosition sampled_position(const Puzzle& puzzle, const Sample& sample, Dep
 
 }  // namespace
 
-Result search_puzzle(const Cluster& cluster, const Puzzle& puzzle, EngineChoice choice,
-                     const SearchOptions& options, const SearchObserver& observer) {
-  const Survey survey = survey_puzzle(puzzle, options.max_depth);
+Result search_puzzle(const Cluster& cluster, const Puzzle& puzzle, const Survey& survey,
+                     EngineChoice choice, const SearchOptions& options,
+                     const SearchObserver& observer) {
   Search search(cluster, survey.subject, options);
 
   const std::optional<std::string> resumed = search.resumed_engine();

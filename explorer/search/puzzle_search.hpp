@@ -1,4 +1,4 @@
-// Searches a Puzzle: picks the engine, and says what theory and a plain search expect of it.
+// Searches a Puzzle: picks the engine, and holds it to what the survey expects.
 #pragma once
 
 #include "puzzle/puzzle.hpp"
@@ -9,7 +9,8 @@ namespace antipode {
 
 // Collective. The observer's first notes give the number of states, the engine and the memory. A
 // search that cannot fit is refused with a SharedError before it begins.
-Result search_puzzle(const Cluster& cluster, const Puzzle& puzzle, EngineChoice choice,
-                     const SearchOptions& options, const SearchObserver& observer = {});
+Result search_puzzle(const Cluster& cluster, const Puzzle& puzzle, const Survey& survey,
+                     EngineChoice choice, const SearchOptions& options,
+                     const SearchObserver& observer = {});
 
 }  // namespace antipode

@@ -3,14 +3,12 @@
 // each class, weighted by its states, then covers all pairs. Otherwise every state is a start.
 #include "statistics/all_starts.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <map>
 #include <numeric>
 
 #include "base/error.hpp"
+#include "base/json.hpp"
 #include "puzzle/big_count.hpp"
 #include "puzzle/reachability.hpp"
 #include "statistics/blank_classes.hpp"
@@ -44,20 +42,20 @@ class PairCounts {
       const BigCount count = undirected ? ordered_[distance] / 2 : ordered_[distance];
       pairs += count;
       sum += count * distance;
-      counts.push_back(fmt::format(R"("{}")", count.decimal()));
+      counts.push_back(count.decimal());
     }
-    std::vector<std::string> eccentricities;
-    eccentricities.reserve(eccentricities_.size());
+    Json object;
+    object["diameter"] = eccentricities_.rbegin()->first;
+    object["radius"] = eccentricities_.begin()->first;
+    object["wiener_index"] = undirected ? Json(sum.decimal()) : Json();
+    Json& details = object["all_starts"];
+    details["searches"] = searches_;
+    details["mean_distance"] = pairs == 0 ? Json() : Json(sum.over(pairs));
     for (const auto& [eccentricity, states] : eccentricities_) {
-      eccentricities.push_back(fmt::format(R"("{}":{})", eccentricity, states));
+      details["eccentricity_counts"][std::to_string(eccentricity)] = states;
     }
-    return fmt::format(R"({{"diameter":{},"radius":{},"wiener_index":{},"all_starts":{{)"
-                       R"("searches":{},"mean_distance":{},"eccentricity_counts":{{{}}},)"
-                       R"("pair_counts":[{}]}}}})",
-                       eccentricities_.rbegin()->first, eccentricities_.begin()->first,
-                       undirected ? fmt::format(R"("{}")", sum.decimal()) : "null", searches_,
-                       pairs == 0 ? "null" : fmt::format("{}", sum.over(pairs)),
-                       fmt::join(eccentricities, ","), fmt::join(counts, ","));
+    details["pair_counts"] = counts;
+    return object.dump();
   }
 
  private:

@@ -6,9 +6,9 @@
 
 #include <algorithm>
 #include <map>
-#include <nlohmann/json.hpp>
 #include <optional>
 
+#include "base/json.hpp"
 #include "puzzle/big_count.hpp"
 #include "puzzle/reachability.hpp"
 #include "puzzle/slides.hpp"
@@ -17,7 +17,6 @@
 namespace antipode {
 namespace {
 
-using Json = nlohmann::ordered_json;
 using Degrees = std::map<std::size_t, BigCount>;
 
 constexpr std::uint64_t kGreatestExactInJson = std::uint64_t{1} << 53;
@@ -45,7 +44,7 @@ Json board_graph(Rules rules) {
     object["degree_counts"][std::to_string(degree)] = count;
   }
   object["bipartite"] = is_bipartite(puzzle.model()).value();
-  object["girth"] = girth ? Json(*girth) : Json();
+  object["girth"] = or_null(girth);
   return object;
 }
 

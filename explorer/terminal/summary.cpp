@@ -9,8 +9,8 @@
 #include "base/quantities.hpp"
 #include "base/text.hpp"
 #include "statistics/statistics.hpp"
-#include "statistics/text.hpp"
 #include "terminal/draw_board.hpp"
+#include "terminal/statistics_text.hpp"
 
 namespace antipode {
 namespace {
@@ -127,21 +127,6 @@ std::string provenance_text(const Provenance& run) {
          fact("Machine", fmt::format("{}, {}, {}", run.host, run.processor, run.vector_target)) +
          fact("Peak memory", format_size(static_cast<double>(run.peak_resident_bytes))) +
          fact("Program", fmt::format("antipode {}, {}, {}", run.version, run.compiler, run.mpi));
-}
-
-std::string checks_text(const std::vector<Check>& checks, const std::vector<std::string>& notes) {
-  std::string text;
-  for (const Check& check : checks) {
-    text += fmt::format("{:<8}{}: {}\n", check.ok ? "ok" : "FAILED", printable(check.name, 1000),
-                        printable(check.detail, 2000));
-  }
-  for (const std::string& note : notes)
-    text += fmt::format("{:<8}{}\n", "note", printable(note, 2000));
-  const auto failed = std::ranges::count(checks, false, &Check::ok);
-  if (failed == 0)
-    return text + fmt::format("\nVerified: {} passed.\n", counted(checks.size(), "check"));
-  return text +
-         fmt::format("\nNOT verified: {} of {} failed.\n", failed, counted(checks.size(), "check"));
 }
 
 }  // namespace antipode

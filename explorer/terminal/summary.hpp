@@ -1,8 +1,7 @@
-// What `explore`, `show` and `verify` print. Each text ends with a line break.
+// What `explore` and `show` print. Each text ends with a line break.
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "base/file.hpp"
 #include "search/result.hpp"
@@ -18,9 +17,5 @@ std::string result_json(const Result& result, const Path& file);
 
 // What `show` adds: the command, the machine and the program.
 std::string provenance_text(const Provenance& run);
-
-// What `verify` found.
-std::string checks_text(const std::vector<Check>& checks, const std::vector<std::string>& notes);
-std::string checks_json(const std::vector<Check>& checks, const std::vector<std::string>& notes);
 
 }  // namespace antipode

@@ -1,26 +1,17 @@
-// The JSON of `explore`, `show` and `verify`. Scripts rely on these keys.
-
-#include <algorithm>
-#include <nlohmann/json.hpp>
+// The JSON of `explore` and `show`. Scripts rely on these keys.
 
 #include "base/error.hpp"
+#include "base/json.hpp"
 #include "store/result_fields.hpp"
 #include "terminal/summary.hpp"
 
 namespace antipode {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 Json stored_object(const std::string& text) {
   Json object = Json::parse(text, nullptr, false);
   if (!object.is_object()) throw bad_input("the file's statistics are damaged: they are not JSON");
   return object;
-}
-
-// A path need not be UTF-8, which JSON must be.
-std::string line(const Json& object) {
-  return object.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
 }  // namespace
@@ -32,9 +23,8 @@ std::string result_json(const Result& result, const Path& file) {
   object["puzzle"] = result.subject.name;
   object["layer_sizes"] = result.layer_sizes();
   object["states"] = result.states();
-  object["space_size"] = result.complete()           ? Json(std::to_string(result.states()))
-                         : result.subject.space_size ? Json(*result.subject.space_size)
-                                                     : Json();
+  object["space_size"] = result.complete() ? Json(std::to_string(result.states()))
+                                           : or_null(result.subject.space_size);
   object["complete"] = result.complete();
   object["ending"] = kEndingNames.at(raw(result.ending));
   object["eccentricity"] = result.complete() ? Json(result.layers.size() - 1) : Json();
@@ -49,17 +39,7 @@ std::string result_json(const Result& result, const Path& file) {
   if (!result.statistics_json.empty()) object["statistics"] = stored_object(result.statistics_json);
   if (!result.all_starts_json.empty()) object.update(stored_object(result.all_starts_json));
   object["output"] = file.empty() ? Json() : Json(file.string());
-  return line(object);
-}
-
-std::string checks_json(const std::vector<Check>& checks, const std::vector<std::string>& notes) {
-  Json object;
-  object["ok"] = std::ranges::all_of(checks, &Check::ok);
-  for (const Check& check : checks) {
-    object["checks"].push_back({{"name", check.name}, {"ok", check.ok}, {"detail", check.detail}});
-  }
-  object["notes"] = notes;
-  return line(object);
+  return json_line(object);
 }
 
 }  // namespace antipode

@@ -165,7 +165,8 @@ TEST_F(Positions, BadUsageIsRefusedWithItsCause) {
       {{"solve", "1/0/2", "--method", "pairs"}, "at least 2x2"},
       {{"solve", "--compare", "--size", "6x6", "--two-row-starts"}, "the limit is 5x5"},
       {{"apply", "1230", "RDR"}, "move 3, 'R', is illegal"},
-      {{"apply", "-", "-"}, "only one argument"}};
+      {{"apply", "-", "-"}, "only one argument"},
+      {{"apply", "1230", "-", "--goal", "-"}, "only one argument"}};
   for (const auto& [words, cause] : cases) {
     const Outcome outcome = run(words);
     EXPECT_EQ(outcome.code, 2) << cause;

@@ -40,7 +40,8 @@ Path save(const Puzzle& puzzle, const Saving& saving, const TemporaryDirectory& 
   };
   SearchOptions options{.threads = 1, .keep_layer = true};
   if (saving.max_depth != kNoLimit) options.max_depth = Depth{saving.max_depth};
-  const Result result = search_puzzle(cluster, puzzle, saving.engine, options, observer);
+  const Result result = search_puzzle(cluster, puzzle, survey_puzzle(puzzle, options.max_depth),
+                                      saving.engine, options, observer);
   dataset->finish();
   return output.finish(result);
 }

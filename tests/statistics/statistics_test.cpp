@@ -11,8 +11,8 @@
 #include "puzzle/big_count.hpp"
 #include "puzzle/source.hpp"
 #include "statistics/all_starts.hpp"
-#include "statistics/text.hpp"
 #include "support/plain_search.hpp"
+#include "terminal/statistics_text.hpp"
 
 namespace antipode::test {
 namespace {

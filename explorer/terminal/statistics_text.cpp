@@ -1,20 +1,18 @@
-#include "statistics/text.hpp"
+#include "terminal/statistics_text.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
-#include <nlohmann/json.hpp>
 #include <vector>
 
 #include "base/error.hpp"
+#include "base/json.hpp"
 #include "base/quantities.hpp"
 #include "base/text.hpp"
 
 namespace antipode {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 // A count in either of its forms, a fraction, a truth value or a name.
 std::string shown(const Json& value) {
