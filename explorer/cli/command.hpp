@@ -25,7 +25,7 @@ struct Command {
   std::string examples;
   std::vector<Option> options;
   ExitCode (*run)(const Arguments& arguments) = nullptr;
-  bool on_all_ranks = false;  // starts MPI, and prints usage and its errors on the root alone
+  bool on_all_ranks = false;  // starts MPI; otherwise only the first rank runs it
 };
 
 // In the order of the help text.

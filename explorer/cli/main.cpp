@@ -10,6 +10,7 @@
 #include "cli/command.hpp"
 #include "cli/print.hpp"
 #include "cluster/cluster.hpp"
+#include "cluster/launcher.hpp"
 #include "cluster/report_error.hpp"
 
 namespace antipode::cli {
@@ -89,6 +90,8 @@ ExitCode run(const std::vector<std::string>& words) {
   if (chosen != nullptr && chosen->on_all_ranks) {
     Cluster::world().together(read_command_line);
     if (!Cluster::world().is_root()) answer.clear();
+  } else if (launched_as_later_rank()) {
+    return ExitCode::kDone;
   } else {
     read_command_line();
   }

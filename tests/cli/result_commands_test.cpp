@@ -62,6 +62,24 @@ TEST_F(ResultCommands, ARunIsRepeatedAndConfirmedFromItsFile) {
   EXPECT_THAT(run({"verify", "a.h5", "kept.h5", "--json"}, 1).out, StartsWith(R"({"ok":false,)"));
 }
 
+TEST_F(ResultCommands, OnlyTheFirstRankRunsACommandThatNeedsNoMpi) {
+  for (const std::vector<std::string>& words : std::vector<std::vector<std::string>>{
+           {"show", "kept.h5"}, {"check", "1230"}, {"--version"}}) {
+    EXPECT_EQ(run(words, 0, 3).out, run(words).out);
+  }
+  EXPECT_EQ(run({"export", "kept.h5", "-o", "a.csv"}, 0, 3).err, "");
+  const std::string error = run({"verify", "absent.h5"}, 2, 3).err;
+  EXPECT_THAT(error, HasSubstr("cannot open"));
+  EXPECT_EQ(error.find("cannot open"), error.rfind("cannot open"));
+}
+
+TEST_F(ResultCommands, AProgramThatARanksScriptRunsIsNoRank) {
+  const Outcome outcome = run_program(
+      {"--version"}, {.environment = {"PMI_RANK=1", "sh", "-c", R"("$@"; true)", "script"}});
+  EXPECT_THAT(outcome.out, StartsWith("antipode "));
+  EXPECT_EQ(run_program({"--version"}, {.environment = {"PMI_RANK=1"}}).out, "");
+}
+
 TEST_F(ResultCommands, VerifyFailsAnAlteredCount) {
   const std::uint64_t wrong = 45;
   h5::Group::open_file(directory_ / "kept.h5", h5::Group::Access::kUpdate)
