@@ -1,19 +1,49 @@
 // antipode apply: make moves on a position, and show where they lead.
 
+#include <algorithm>
+
 #include "base/error.hpp"
+#include "base/json.hpp"
 #include "base/quantities.hpp"
 #include "cli/position_input.hpp"
+#include "solve/goal.hpp"
 #include "solve/move_reader.hpp"
 #include "terminal/draw_board.hpp"
 
 namespace antipode::cli {
 namespace {
 
-ExitCode apply(const Arguments& arguments) {
+// Moves that are the JSON of `solve` come with their goal and metric. The command line wins.
+Arguments with_solution(Arguments arguments, const std::string& moves) {
+  const auto wanted = [](int depth, Json::parse_event_t event, const Json& parsed) {
+    if (depth > 3) return false;  // deeper than a goal's tiles
+    return depth != 1 || event != Json::parse_event_t::key || parsed == "goal" ||
+           parsed == "goal_name" || parsed == "metric";
+  };
+  if (moves.find("\"moves\"") == std::string::npos) return arguments;
+  const Json solution = Json::parse(moves, wanted, false);
+  const auto offer = [&](const char* option, const std::string& value) {
+    arguments.offer(option, {value}, "the solution's JSON");
+  };
+  const auto text = [&](const char* key) {
+    return solution.contains(key) && solution[key].is_string() ? solution[key].get<std::string>()
+                                                               : "";
+  };
+  if (!text("metric").empty()) offer("--metric", text("metric"));
+  if (std::ranges::count(solve::kGoalNames, text("goal_name")) > 0) {
+    offer("--goal", text("goal_name"));
+  } else if (solution.contains("goal") && solution["goal"].is_array()) {
+    offer("--goal", solution["goal"].dump());
+  }
+  return arguments;
+}
+
+ExitCode apply(const Arguments& given) {
+  const std::string moves = solve::load_move_text(*given.text("MOVES"));
+  const Arguments arguments = with_solution(given, moves);
   const solve::Notation notation = read_notation(arguments);
   const Metric metric = read_metric(arguments);
   PositionInput input(arguments);
-  const std::string moves = solve::load_move_text(*arguments.text("MOVES"));
   for (const ReadPosition& position : input.positions()) {
     if (!input.admit(position)) continue;
     solve::Replay replay;

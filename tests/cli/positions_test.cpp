@@ -94,6 +94,21 @@ TEST_F(Positions, SolveFindsKnownLengthsAndApplyReplaysThem) {
   }
 }
 
+TEST_F(Positions, ApplyTakesTheGoalAndMetricOfASolution) {
+  const std::string position = "1 2 3/4 5 0";
+  for (const char* goal : {"first", "4 1 2/0 5 3"}) {
+    const json solution = one({"solve", position, "--goal", goal, "--metric", "mtm"});
+    const json end = one({"apply", position, "-"}, 0, solution.dump());
+    EXPECT_EQ(end["solved"], true);
+    EXPECT_EQ(end["goal_name"], solution["goal_name"]);
+    EXPECT_EQ(end["length"], solution["length"]);
+    const json overruled =
+        one({"apply", position, solution.dump(), "--goal", "last", "--metric", "stm"});
+    EXPECT_EQ(overruled["solved"], false);
+    EXPECT_EQ(overruled["length"], solution["tiles"].size());
+  }
+}
+
 TEST_F(Positions, TablesAreKeptButEasyPositionsNeedNone) {
   const Words easy{"solve", "1,2,3,4,5,6,7,8,9,10,0,11,13,14,15,12", "--tables", "large"};
   EXPECT_EQ(one(easy)["moves"], "LU");
