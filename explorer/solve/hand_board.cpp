@@ -42,10 +42,11 @@ HandBoard::Cell HandBoard::horizontal_step(Cell from, Cell to) const {
 
 void HandBoard::slide_from(Cell neighbour) {
   const Cell step = neighbour - blank();
-  slides_.push_back(step == kRight    ? Slide::kLeft
-                    : step == -kRight ? Slide::kRight
-                    : step == stride_ ? Slide::kUp
-                                      : Slide::kDown);
+  const Slide slide = step == kRight    ? Slide::kLeft
+                      : step == -kRight ? Slide::kRight
+                      : step == stride_ ? Slide::kUp
+                                        : Slide::kDown;
+  add_step(slides_, slide, settled_);
   std::swap(cells_[0], cells_[tiles_[neighbour]]);
   std::swap(tiles_[neighbour], tiles_[neighbour - step]);
 }

@@ -24,6 +24,9 @@ class HandBoard {
   std::uint32_t tile_at(Cell cell) const { return tiles_[cell]; }
   Cell blank() const { return cells_[0]; }
   Slides& slides() { return slides_; }
+  // A step that undoes the last one erases it, unless that was made before a call of this. Returns
+  // the steps made so far.
+  std::size_t settle() { return settled_ = slides_.size(); }
 
   void slide_from(Cell neighbour);  // of the blank
   void slide_tile(std::uint32_t tile) { slide_from(cells_[tile]); }
@@ -50,6 +53,7 @@ class HandBoard {
   std::vector<Cell> came_from_;  // during a detour; otherwise 0
   std::vector<Cell> queue_;
   Slides slides_;
+  std::size_t settled_ = 0;
 };
 
 }  // namespace antipode::solve

@@ -101,7 +101,7 @@ class HandSolver {
   void begin_phase(std::string_view name) { phases_.push_back({name, board_.slides().size()}); }
 
   void record(Position tiles) {
-    phases_.back().end = board_.slides().size();
+    phases_.back().end = board_.settle();
     phases_.back().placements.push_back({std::move(tiles), phases_.back().end});
   }
 

@@ -27,6 +27,14 @@ void walk_blank(Rectangle size, std::size_t from, std::size_t to, Slides& slides
   walk(size.row(from), size.row(to), Slide::kUp);
 }
 
+void add_step(Slides& slides, Slide slide, std::size_t settled) {
+  if (slides.size() > settled && slides.back() == opposite(slide)) {
+    slides.pop_back();
+  } else {
+    slides.push_back(slide);
+  }
+}
+
 std::optional<std::uint32_t> SlidingBoard::slide(Slide slide) {
   const std::optional<std::size_t> cell = sliding_cell(now_.size, blank_, slide);
   if (!cell) return std::nullopt;

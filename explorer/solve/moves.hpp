@@ -28,6 +28,8 @@ Slide opposite(Slide slide);
 std::optional<std::size_t> sliding_cell(Rectangle size, std::size_t blank, Slide slide);
 // Appends the steps that take the blank to another cell: along its row, then along a column.
 void walk_blank(Rectangle size, std::size_t from, std::size_t to, Slides& slides);
+// Appends a step, or removes the last if the two cancel. The first `settled` steps stay.
+void add_step(Slides& slides, Slide slide, std::size_t settled = 0);
 
 class SlidingBoard {
  public:

@@ -28,18 +28,6 @@ constexpr std::size_t kPositionsAtOnce = 4096;
 constexpr double kMostBeamSeconds = 20;
 constexpr int kProgressNodeBits = 20;
 
-Slides without_reversals(const Slides& slides) {
-  Slides kept;
-  for (const Slide slide : slides) {
-    if (!kept.empty() && kept.back() == opposite(slide)) {
-      kept.pop_back();
-    } else {
-      kept.push_back(slide);
-    }
-  }
-  return kept;
-}
-
 // One call of OptimalSolver::solve.
 class Batch {
  public:
@@ -139,9 +127,10 @@ class Batch {
     const auto finished_by_hand = [&](Slides slides) {
       SlidingBoard board(position);
       for (const Slide slide : slides) board.slide(slide);
-      const Slides rest = solve_by_hand(board.now(), goal_, HandMethod::kPairs).slides;
-      if (board.now() != goal_) slides.insert(slides.end(), rest.begin(), rest.end());
-      return without_reversals(slides);
+      if (board.now() == goal_) return slides;
+      const HandSolution rest = solve_by_hand(board.now(), goal_, HandMethod::kPairs);
+      for (const Slide slide : rest.slides) add_step(slides, slide);
+      return slides;
     };
     Slides best = finished_by_hand({});
     beam_search(

@@ -34,6 +34,24 @@ TEST(HandMethods, SolveSeededBoardsOfEveryShape) {
   }
 }
 
+TEST(HandMethods, UndoAMoveOnlyWhereUnrollingBegins) {
+  for (const Rectangle size :
+       {Rectangle{2, 5}, Rectangle{5, 2}, Rectangle{3, 3}, Rectangle{6, 7}}) {
+    const Arrangement goal = *named_goal("last", size);
+    Scrambler scrambler(goal, 1);
+    for (int trial = 0; trial < 500; ++trial) {
+      const Arrangement position = scrambler.next();
+      for (const HandMethod method : {HandMethod::kFold, HandMethod::kPairs}) {
+        const auto [slides, phases] = solve_by_hand(position, goal, method);
+        for (std::size_t i = 1; i < slides.size(); ++i) {
+          ASSERT_TRUE(slides[i] != opposite(slides[i - 1]) || i == phases[1].end)
+              << one_line(position) << ", step " << i;
+        }
+      }
+    }
+  }
+}
+
 TEST(HandMethods, FoldPassesThroughTheFoldedPosition) {
   const std::vector<std::pair<std::size_t, std::string>> folded{
       {4, "/5 6 7 8/10 12 14 13/9 11 15 0"},
