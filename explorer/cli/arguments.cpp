@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/quantities.hpp"
+#include "base/text.hpp"
 
 namespace antipode::cli {
 namespace {
@@ -15,7 +16,8 @@ auto read(const Arguments& arguments, const std::string& name, const std::string
   const auto text = arguments.text(name);
   if (!text) return std::nullopt;
   auto value = parse(*text);
-  if (!value) throw bad_input("{}: '{}' is not {}", arguments.origin(name), *text, expected);
+  if (!value)
+    throw bad_input("{}: '{}' is not {}", arguments.origin(name), printable(*text), expected);
   return value;
 }
 

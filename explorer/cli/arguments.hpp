@@ -24,7 +24,7 @@ class Arguments {
   std::string origin(const std::string& name) const;
   std::vector<std::string> all(const std::string& name) const;
   std::optional<std::string> text(const std::string& name) const;
-  bool flag(const std::string& name) const { return text(name).value_or("false") != "false"; }
+  bool flag(const std::string& name) const { return choice(name, {"true", "false"}) == "true"; }
   std::optional<std::string> choice(const std::string& name,
                                     const std::vector<std::string>& choices) const;
   // `choices` are in the order of the enumeration's values.

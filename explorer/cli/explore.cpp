@@ -1,7 +1,5 @@
 // antipode explore: searches a puzzle, or each member of a range, and stores and prints the result.
 
-#include <csignal>
-
 #include "base/error.hpp"
 #include "cli/explore_dataset.hpp"
 #include "cli/explore_members.hpp"
@@ -103,7 +101,6 @@ void explore_member(const Cluster& cluster, const Request& request, const Member
 
 ExitCode explore(const Arguments& arguments) {
   const Cluster& cluster = Cluster::world();
-  std::signal(SIGXFSZ, SIG_IGN);  // a limit on file size is then an error like a full disk
   const Request request = read_request(cluster, arguments);
   // Held between searches too, and while the result is written.
   std::optional<StopSignals> signals;

@@ -47,9 +47,6 @@ void offer_run_table(Arguments& arguments, const std::vector<RunOption>& table) 
     if (entry.values.empty() || (entry.values.size() > 1 && !option.repeated)) {
       throw bad_input("{} takes one value", origin);
     }
-    if (option.value.empty() && entry.values[0] != "true" && entry.values[0] != "false") {
-      throw bad_input("{} is true or false", origin);
-    }
     if (has_start && (entry.key == "start" || entry.key == "blank")) continue;
     arguments.offer("--" + entry.key, entry.values, origin);
   }
@@ -143,6 +140,7 @@ SearchOptions search_options(const Arguments& arguments) {
       throw bad_input("{} needs --checkpoint DIR", arguments.origin(name));
     }
   }
+  require_consistent(options);
   return options;
 }
 

@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <csignal>
 #include <cstdlib>
 
 #include "base/error.hpp"
@@ -105,6 +106,7 @@ ExitCode run(const std::vector<std::string>& words) {
 }  // namespace antipode::cli
 
 int main(int argc, char** argv) {
+  std::signal(SIGXFSZ, SIG_IGN);  // a limit on file size is then an error like a full disk
   try {
     return antipode::raw(antipode::cli::run({argv, argv + argc}));
   } catch (...) {

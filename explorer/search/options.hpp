@@ -36,4 +36,7 @@ struct SearchOptions {
   std::vector<std::string> command;  // for the provenance; by default the process's own
 };
 
+// Throws a SharedError (kBadInput) for options that do not go together.
+void require_consistent(const SearchOptions& options);
+
 }  // namespace antipode

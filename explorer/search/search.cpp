@@ -21,15 +21,6 @@
 namespace antipode {
 namespace {
 
-void require_consistent(const SearchOptions& options) {
-  if (options.time_limit && options.checkpoint.empty()) {
-    throw SharedError(bad_input("--time-limit needs --checkpoint DIR, to keep the work done"));
-  }
-  if (options.keep_layer && !options.checkpoint.empty()) {
-    throw SharedError(bad_input("--save cannot be resumed, so it does not go with --checkpoint"));
-  }
-}
-
 std::string layers_so_far(const std::vector<Layer>& layers) {
   std::string text = "The finished layers, from depth 0:";
   for (const Layer& layer : layers) text += fmt::format(" {}", layer.size);

@@ -149,6 +149,7 @@ TEST_F(Explore, RefusesBadInputBeforeTheSearch) {
   put("typo.toml", "[board]\nsize = \"3x3\"\n[run]\nmax-dpeth = 3\n");
   put("value.toml", "[board]\nsize = \"3x3\"\n[run]\nthreads = 0\n");
   put("force.toml", "[board]\nsize = \"3x3\"\n[run]\nforce = true\n");
+  put("flag.toml", "[board]\nsize = \"3x3\"\n[run]\njson = \"\\u001b[2J\"\n");
   struct Case {
     const char* arguments;
     int code;
@@ -172,6 +173,8 @@ TEST_F(Explore, RefusesBadInputBeforeTheSearch) {
            {"3x3 --scratch taken.h5", 2, "not a directory"},
            {"typo.toml", 2, "typo.toml:4: unknown key", true},
            {"value.toml", 2, "value.toml:4: threads"},
+           {"flag.toml", 2, "flag.toml:4: json: '\\x1b[2J' is not one of true, false"},
+           {"3x3 -o taken.h5 --force=no", 2, "--force: 'no' is not"},
            {"force.toml", 2, "only on the command line"},
            {"3x3 -o taken.h5", 2, "--force", true},
            {"3x3 -o no/such/place.h5", 3, "no/such", true},
@@ -187,7 +190,7 @@ TEST_F(Explore, RefusesBadInputBeforeTheSearch) {
       expect_refusal(std::string("explore ") + bad.arguments, bad.code, bad.words, 3);
   }
   EXPECT_EQ(read_file(directory / "taken.h5"), "mine");
-  EXPECT_EQ(entries_of(directory.path()).size(), 4U);
+  EXPECT_EQ(entries_of(directory.path()).size(), 5U);
 }
 
 }  // namespace

@@ -53,6 +53,7 @@ TEST_F(Plan, AnswersForTwentyCells) {
   const Outcome outcome = run("plan 5x4 --ranks 1000000 --memory 1T");
   EXPECT_THAT(outcome.out, testing::ContainsRegex("1,216,451,004,088,320,000.*Fits +yes"));
   expect_refusal("plan 4x4 --ranks 0", 2, "--ranks");
+  expect_refusal("plan 3x3 --save graph --checkpoint c", 2, "cannot be resumed");
 }
 
 }  // namespace

@@ -100,6 +100,16 @@ TEST_F(ResultCommands, ADamagedFileGetsAPlainMessage) {
   EXPECT_THAT(run({"verify", "absent.h5"}, 2).err, HasSubstr("No such file"));
 }
 
+TEST_F(ResultCommands, ExportPastALimitOnFileSizeLeavesNoFile) {
+  const Outcome outcome =
+      run_program({"export", "kept.h5", "-o", "a.graphml"},
+                  {.directory = directory_.path(),
+                   .environment = {"sh", "-c", R"(ulimit -f 8; "$@")", "script"}});
+  EXPECT_EQ(outcome.code, 3);
+  EXPECT_THAT(outcome.err, HasSubstr("a.graphml: cannot write"));
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(directory_.path()), {}), 1);
+}
+
 TEST_F(ResultCommands, ExportSaysWhatIsLackingAndLosesNothing) {
   run({"explore", "2x2", "-o", "plain.h5"});
   write_durably(directory_ / "old.mtx", "old");
