@@ -14,6 +14,21 @@ Json stored_object(const std::string& text) {
   return object;
 }
 
+// As the position commands write a position: one that is no whole rectangle is a single row.
+Json antipodes_in_rows(const Result& result) {
+  const Subject& subject = result.subject;
+  const bool rectangle = subject.kind == "board" && subject.holes.empty();
+  Json positions = Json::array();
+  for (const Position& position : result.antipodes) {
+    Json rows = Json::array();
+    for (std::size_t place = 0; place < position.size(); ++place) {
+      rows[rectangle ? place / subject.columns : 0].push_back(position[place]);
+    }
+    positions.push_back(std::move(rows));
+  }
+  return positions;
+}
+
 }  // namespace
 
 std::string result_json(const Result& result, const Path& file) {
@@ -28,7 +43,7 @@ std::string result_json(const Result& result, const Path& file) {
   object["complete"] = result.complete();
   object["ending"] = kEndingNames.at(raw(result.ending));
   object["eccentricity"] = result.complete() ? Json(result.layers.size() - 1) : Json();
-  object["antipodes"] = result.complete() ? Json(result.antipodes) : Json();
+  object["antipodes"] = result.complete() ? antipodes_in_rows(result) : Json();
   object["engine"] = result.run.engine;
   object["ranks"] = result.run.ranks;
   object["seconds"] = result.seconds;

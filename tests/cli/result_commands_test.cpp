@@ -48,6 +48,9 @@ TEST_F(ResultCommands, OpenTheKeptSampleOfFormat1) {
 TEST_F(ResultCommands, ShowPrintsWhatExplorePrinted) {
   const std::string json = run({"explore", "lx:5", "--statistics", "--json", "-o", "a.h5"}).out;
   EXPECT_EQ(run({"show", "a.h5", "--json"}).out, json);
+  EXPECT_THAT(run({"show", "kept.h5", "--json"}).out,
+              HasSubstr(R"("antipodes":[[[4,5,0],[1,2,3]]])"));
+  EXPECT_THAT(run({"explore", "pancake:3", "--json"}).out, HasSubstr(R"("antipodes":[[[0,2,1]]])"));
   const std::string text = run({"explore", "5x5", "--max-depth", "5", "-o", "b.h5"}).out;
   EXPECT_THAT(text, HasSubstr("stopped after depth 5"));
   EXPECT_THAT(run({"show", "b.h5"}).out, StartsWith(text));

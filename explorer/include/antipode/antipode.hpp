@@ -2,7 +2,7 @@
 //
 //   auto found = antipode::explore(std::vector<State>{start}, successors, {.name = "my-puzzle"});
 //
-// Everything in this header and error.hpp is public, but for namespace antipode::detail.
+// Everything in the headers of this folder is public, but for namespace antipode::detail.
 #pragma once
 
 #include <cstdint>
