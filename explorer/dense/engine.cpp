@@ -39,7 +39,7 @@ class DenseEngine final : public Engine {
     Record record;
     cluster_.together([&] {
       record = parse_record(text);
-      use_layout(record);
+      layout_.emplace(layout_of(record, *layout_));
     });
     // Files that an earlier run spilled are older than a checkpoint that has its own.
     cluster_.together([&] {
@@ -117,21 +117,6 @@ class DenseEngine final : public Engine {
   }
 
  private:
-  void use_layout(const Record& record) {
-    if (record.grouping.in_place && !layout_->in_place()) {
-      throw bad_input(
-          "the checkpoint was made without the statistics or data sets that this run asks for");
-    }
-    const Grouping& grouping = record.grouping;
-    const bool fits =
-        std::ranges::is_permutation(grouping.tokens, model_.starts().front().tokens) &&
-        grouping.a + grouping.b <= model_.length();
-    if (fits) layout_.emplace(model_, grouping);
-    if (!fits || layout_->fingerprint() != record.fingerprint) {
-      throw bad_input("the checkpoint belongs to another puzzle");
-    }
-  }
-
   // `parts` are those of files that are to be used where they lie.
   void set_up(std::optional<std::size_t> parts) {
     const int ranks = cluster_.size();

@@ -47,7 +47,8 @@ std::optional<std::string> unsuitable(const Model& model) {
   double states = static_cast<double>(model.controls());
   for (std::size_t k = 2; k <= model.length(); ++k) states *= static_cast<double>(k);
   if (model.length() > kMaxDenseTokens || states > 0x1p63) {
-    return fmt::format("the arrangements of {} tokens are too many to index", model.length());
+    return fmt::format("the arrangements of {} tokens are too many to index (over 2^63)",
+                       model.length());
   }
   for (std::uint32_t control = 0; control < model.controls(); ++control) {
     if (std::max(model.moves(Control{control}).size(), model.arrivals(Control{control}).size()) >

@@ -192,6 +192,11 @@ std::optional<Location> Layout::locate(const State& state) const {
                   static_cast<std::uint16_t>(orders.lane_of(b) * kLaneBits + orders.bit_of(a))};
 }
 
+bool Layout::has(const Location& location) const {
+  return parts(location.strip).ranking < rankings_ && location.pattern < patterns_.size() &&
+         location.bit < 8 * kBlockBytes && full_block_.test(location.bit);
+}
+
 State Layout::state(const Location& location) const {
   Block one{};
   one.set(location.bit);

@@ -103,6 +103,7 @@ class Layout {
 
   // Nothing if no start reaches the state's frame.
   std::optional<Location> locate(const State& state) const;
+  bool has(const Location& location) const;  // whether it is a state's
   State state(const Location& location) const;
   void append_states(StripId strip, std::size_t pattern, const Block& bits,
                      StateBatch& batch) const;

@@ -25,4 +25,7 @@ std::size_t most_packed_bytes(const Layout& layout);
 void pack(const Layout& layout, StripView strip, Blocks which, std::string& out);
 void unpack(const Layout& layout, std::string_view packed, Strip strip);
 
+// Whether a search could have packed these bytes, with this summary. Slower than unpack().
+bool is_packed_strip(const Layout& layout, std::string_view packed, StripSummary summary);
+
 }  // namespace antipode::dense

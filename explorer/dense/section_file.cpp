@@ -1,5 +1,6 @@
 #include "dense/section_file.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <type_traits>
@@ -7,6 +8,7 @@
 #include "base/error.hpp"
 #include "base/hash.hpp"
 #include "base/zstd.hpp"
+#include "dense/packing.hpp"
 
 namespace antipode::dense {
 namespace {
@@ -88,12 +90,21 @@ std::optional<SectionFile> open_section(const Path& path, const Classes& classes
   if (footer.stamp != stamp_of(classes, section)) {
     throw no_resources("{}: the file is damaged, or belongs to another search", path.string());
   }
-  SectionFile found{path, footer.depth, footer.compressed != 0,
+  SectionFile found{path,
+                    footer.depth,
+                    footer.compressed != 0,
                     std::vector<Entry>(classes.strips_in(section)),
-                    std::vector<std::uint64_t>(footer.tally_words)};
+                    std::vector<std::uint64_t>(footer.tally_words),
+                    &classes.layout()};
   read_backwards(found.tally.data(), bytes_of(found.tally));
   read_backwards(found.entries.data(), bytes_of(found.entries));
   if (footer.checksum != checksum_of(found, footer)) throw damaged(path);
+  for (const Entry& entry : found.entries) {
+    if (entry.offset > end || entry.bytes > std::min(end - entry.offset, kMostStripBytes) ||
+        (entry.bytes == 0 && entry.summary.states != 0)) {
+      throw damaged(path);
+    }
+  }
   return found;
 }
 
@@ -112,6 +123,9 @@ void SectionReader::read(const SectionFile& file, std::size_t index, std::string
   open(file.path)->read(entry.offset, stored.data(), stored.size());
   if (checksum(stored.data(), stored.size()) != entry.checksum) throw damaged(file.path);
   if (file.compressed) decompress(frame, kMostStripBytes, packed);
+  if (file.layout != nullptr && !is_packed_strip(*file.layout, packed, entry.summary)) {
+    throw damaged(file.path);
+  }
 }
 
 void SectionReader::read_ahead(const SectionFile& file, std::size_t index) {

@@ -33,6 +33,9 @@ struct SectionFile {
   bool compressed = false;
   std::vector<Entry> entries;
   std::vector<std::uint64_t> tally;
+  // Set if an earlier run wrote the file. Its strips are then checked against this as they are
+  // read.
+  const Layout* layout = nullptr;
 };
 
 // A section that is not searched in place has two files, which levels write in turn.

@@ -3,6 +3,7 @@
 
 #include "dense/snapshot.hpp"
 
+#include <algorithm>
 #include <map>
 #include <sstream>
 
@@ -14,6 +15,10 @@ namespace antipode::dense {
 namespace {
 
 constexpr std::uint64_t kRecordVersion = 1;
+
+Error damaged_record() {
+  return no_resources("the checkpoint's record of the dense engine is damaged");
+}
 
 struct Found {
   std::optional<SectionFile> settled;  // the newest within the record's depth
@@ -121,15 +126,12 @@ std::string to_text(const Record& record) {
 
 Record parse_record(const std::string& text) {
   std::istringstream in(text);
-  const auto damaged = [] {
-    return no_resources("the checkpoint's record of the dense engine is damaged");
-  };
   const auto take = [&](std::uint64_t most = ~std::uint64_t{0}) {
     std::uint64_t number = 0;
-    if (!(in >> number) || number > most) throw damaged();
+    if (!(in >> number) || number > most) throw damaged_record();
     return number;
   };
-  if (std::string engine; !(in >> engine) || engine != "dense") throw damaged();
+  if (std::string engine; !(in >> engine) || engine != "dense") throw damaged_record();
   if (const std::uint64_t version = take(); version != kRecordVersion) {
     throw bad_input("the checkpoint has dense format {}, and this release reads format {}", version,
                     kRecordVersion);
@@ -152,6 +154,27 @@ Record parse_record(const std::string& text) {
     at.bit = take(8 * kBlockBytes - 1);
   }
   return record;
+}
+
+Layout layout_of(const Record& record, const Layout& usual) {
+  const Grouping& grouping = record.grouping;
+  if (grouping.in_place && !usual.in_place()) {
+    throw bad_input(
+        "the checkpoint was made without the statistics or data sets that this run asks for");
+  }
+  const auto foreign = [] { return bad_input("the checkpoint belongs to another puzzle"); };
+  // Smaller groups would have more classes than the memory holds.
+  if (!std::ranges::is_permutation(grouping.tokens, usual.grouping().tokens) ||
+      grouping.a != usual.grouping().a || grouping.b != usual.grouping().b) {
+    throw foreign();
+  }
+  Layout layout(usual.model(), grouping);
+  if (layout.fingerprint() != record.fingerprint) throw foreign();
+  if (record.parts == 0 ||
+      !std::ranges::all_of(record.antipodes, [&](const Location& at) { return layout.has(at); })) {
+    throw damaged_record();
+  }
+  return layout;
 }
 
 void write_sections(const Ball& ball, const Path& directory) {
@@ -180,6 +203,11 @@ std::uint64_t read_sections(Ball& ball, const Record& record, const Path& direct
     adopt_sections(ball, *disk, directory, growth);
   } else {
     copy_sections(ball, Classes(ball.layout(), record.parts), directory, growth);
+  }
+  for (const Selection* picks : {&growth.found.antipodes, &growth.found.samples}) {
+    if (!picks->is_within(ball.layout())) {
+      throw no_resources("the counts stored with a checkpoint are damaged");
+    }
   }
   return states_in(ball) - (ball.layout().in_place() ? growth.found.states() : 0);
 }

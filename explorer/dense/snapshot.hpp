@@ -25,6 +25,8 @@ struct Record {
 
 std::string to_text(const Record& record);
 Record parse_record(const std::string& text);
+// The record's Layout. Throws if the record does not suit the model, which `usual` is of.
+Layout layout_of(const Record& record, const Layout& usual);
 
 // None of these is collective.
 void write_sections(const Ball& ball, const Path& directory);

@@ -71,6 +71,10 @@ void Selection::read(std::span<const std::uint64_t>& words) {
   }
 }
 
+bool Selection::is_within(const Layout& layout) const {
+  return std::ranges::all_of(picks_, [&](const Pick& pick) { return layout.has(pick.location); });
+}
+
 std::vector<Pick> Selection::gather(const Cluster& cluster) const {
   // Bisect for a priority that lets enough picks through, and not many more, to spare the root.
   std::uint64_t low = 0;

@@ -31,6 +31,8 @@ class Selection {
   void write(std::vector<std::uint64_t>& words) const;
   void read(std::span<const std::uint64_t>& words);  // adds the picks, and steps past them
 
+  bool is_within(const Layout& layout) const;
+
   // Collective: the choice over all ranks, in order of priority, on the root.
   std::vector<Pick> gather(const Cluster& cluster) const;
 

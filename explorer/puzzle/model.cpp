@@ -2,6 +2,7 @@
 #include "puzzle/model.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <numeric>
 #include <set>
@@ -113,6 +114,13 @@ Model::Model(Parts parts) : parts_(std::move(parts)), arrivals_(parts_.moves.siz
   }
   undirected_ = every_move_has_an_inverse(*this);
   alternating_ = moves_alternate(*this);
+}
+
+bool Model::admits(const State& state) const {
+  if (raw(state.control) >= controls() || state.tokens.size() != length()) return false;
+  std::array<std::uint8_t, kMaxTokens + 1> left{};
+  for (const Token token : starts().front().tokens) ++left[token];
+  return std::ranges::all_of(state.tokens, [&](Token token) { return left[token]-- > 0; });
 }
 
 State Model::apply(const State& state, const Move& move) const {

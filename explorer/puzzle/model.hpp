@@ -64,6 +64,8 @@ class Model {
   std::span<const Move> moves(Control from) const { return parts_.moves[raw(from)]; }
   std::span<const Arrival> arrivals(Control to) const { return arrivals_[raw(to)]; }
 
+  // Whether it has one of the control values and the starts' tokens. It need not be reachable.
+  bool admits(const State& state) const;
   State apply(const State& state, const Move& move) const;
   State undo(const State& state, const Arrival& arrival) const;  // the predecessor
 

@@ -105,6 +105,10 @@ Model::Parts Puzzle::make_parts() const {
 }
 
 Position Puzzle::position(const State& state) const {
+  if (!model_.admits(state)) {
+    throw failed_check(
+        "a state is not one of this puzzle's: a checkpoint or the memory is damaged");
+  }
   const std::vector<std::size_t>& empty = blanks_[raw(state.control)];
   Position result(order_.size());
   auto token = state.tokens.begin();

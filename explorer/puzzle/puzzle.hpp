@@ -64,7 +64,7 @@ class Puzzle {
   const Definition& definition() const { return definition_; }  // with its starts filled in
   const Model& model() const { return model_; }
 
-  Position position(const State& state) const;
+  Position position(const State& state) const;  // throws unless the Model admits it
   State state(const Position& position) const;  // throws unless it has the starts' tiles
   // The places in a Position that are blank; none for a permutation puzzle.
   std::vector<std::size_t> blanks(Control control) const;

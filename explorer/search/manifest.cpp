@@ -9,13 +9,24 @@
 #include <boost/serialization/string.hpp>
 #include <boost/serialization/version.hpp>
 #include <sstream>
+#include <stdexcept>
 #include <string_view>
 
 #include "base/error.hpp"
 #include "base/hash.hpp"
 #include "base/quantities.hpp"
+#include "base/text.hpp"
 
-BOOST_CLASS_VERSION(antipode::Manifest, antipode::kCheckpointVersion)
+namespace antipode {
+
+struct ArchivedManifest {
+  Manifest& manifest;
+  std::istream* source = nullptr;  // of the archive, when it is being read
+};
+
+}  // namespace antipode
+
+BOOST_CLASS_VERSION(antipode::ArchivedManifest, antipode::kCheckpointVersion)
 
 namespace antipode {
 namespace {
@@ -28,7 +39,7 @@ constexpr unsigned kArchiveFlags = boost::archive::no_header | boost::archive::n
 template <class Archive>
 class Fields {
  public:
-  explicit Fields(Archive& archive) : archive_(archive) {}
+  Fields(Archive& archive, std::istream* source) : archive_(archive), source_(source) {}
 
   template <class... Values>
   void operator()(Values&... values) {
@@ -39,6 +50,18 @@ class Fields {
   template <class Value>
   void field(Value& value) {
     archive_ & value;
+  }
+  // Boost allocates whatever length a string claims.
+  void field(std::string& text) {
+    if (source_ != nullptr) {
+      const auto here = source_->tellg();
+      std::streamsize length = 0;
+      if (!(*source_ >> length) || length < 0 || length > source_->rdbuf()->in_avail()) {
+        throw std::length_error("a string is longer than the archive");
+      }
+      source_->seekg(here);
+    }
+    archive_ & text;
   }
   template <class Value>
   void field(std::vector<Value>& values) {
@@ -68,6 +91,7 @@ class Fields {
   }
 
   Archive& archive_;
+  std::istream* source_;
 };
 
 std::string first_line(std::string_view archive) {
@@ -75,11 +99,22 @@ std::string first_line(std::string_view archive) {
                      checksum(archive.data(), archive.size()));
 }
 
+// Whether every layer has states, and their sum does not overflow.
+bool has_possible_sizes(const std::vector<Layer>& layers) {
+  std::uint64_t states = 0;
+  for (const Layer& layer : layers) {
+    if (states + layer.size <= states) return false;
+    states += layer.size;
+  }
+  return true;
+}
+
 }  // namespace
 
 template <class Archive>
-void serialize(Archive& archive, Manifest& m, unsigned /*version*/) {
-  Fields<Archive> fields(archive);
+void serialize(Archive& archive, ArchivedManifest& archived, unsigned /*version*/) {
+  Manifest& m = archived.manifest;
+  Fields<Archive> fields(archive, archived.source);
   fields(m.name, m.kind, m.definition, m.engine, m.encoding, m.audit, m.statistics, m.samples,
          m.seed);
   fields(m.layers, m.checksum_kind, m.generation, m.record, m.seconds, m.longest_save_seconds,
@@ -90,7 +125,8 @@ void serialize(Archive& archive, Manifest& m, unsigned /*version*/) {
 std::string encode_manifest(const Manifest& manifest) {
   std::ostringstream stream;
   stream.imbue(std::locale::classic());
-  boost::archive::text_oarchive(stream, kArchiveFlags) << manifest;
+  const ArchivedManifest archived{const_cast<Manifest&>(manifest)};  // saving changes nothing
+  boost::archive::text_oarchive(stream, kArchiveFlags) << archived;
   const std::string archive = std::move(stream).str();
   return first_line(archive) + archive;
 }
@@ -120,11 +156,16 @@ Manifest decode_manifest(const std::string& text, const std::string& file) {
   try {
     std::istringstream stream(archive);
     stream.imbue(std::locale::classic());
-    boost::archive::text_iarchive(stream, kArchiveFlags) >> manifest;
+    ArchivedManifest archived{manifest, &stream};
+    boost::archive::text_iarchive(stream, kArchiveFlags) >> archived;
   } catch (const std::exception&) {
     throw damaged("its manifest cannot be read");
   }
   if (manifest.finished && manifest.layers.empty()) throw damaged("it has no layers");
+  if (!has_possible_sizes(manifest.layers)) throw damaged("a layer has an impossible size");
+  if (printable(manifest.checksum_kind) != manifest.checksum_kind) {
+    throw damaged("its manifest cannot be read");
+  }
   return manifest;
 }
 

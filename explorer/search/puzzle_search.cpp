@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/error.hpp"
 #include "search/admission.hpp"
 
 namespace antipode {
@@ -12,6 +13,9 @@ SampledPosition sampled_position(const Puzzle& puzzle, const Sample& sample, Dep
   const Model& model = puzzle.model();
   SampledPosition sampled{puzzle.position(sample.state), depth};
   for (const std::uint32_t index : sample.arrivals) {
+    if (index >= model.arrivals(sample.state.control).size()) {
+      throw failed_check("a sample has no such move: a checkpoint or the memory is damaged");
+    }
     const Arrival& arrival = model.arrivals(sample.state.control)[index];
     if (!model.undirected()) {
       sampled.moves.push_back(model.moves(arrival.from)[arrival.move].name);

@@ -12,7 +12,6 @@ static_assert(std::endian::native == std::endian::little);
 
 constexpr unsigned kMaxFieldBits = 56;  // so that a value and its offset in a byte fit in a word
 constexpr std::size_t kMaxFieldsPerWord = 8;
-constexpr std::size_t kMaxBlockRecords = std::size_t{1} << 16;
 
 struct Header {
   std::uint32_t count;
@@ -144,7 +143,7 @@ void decode_block(const char* block, std::size_t width, Buffer<Word>& records) {
   });
 }
 
-bool is_block(const char* block, std::size_t bytes, std::size_t width) {
+bool is_block(const char* block, std::size_t bytes, std::size_t width, std::size_t most_words) {
   std::size_t used = sizeof(Header) + width * sizeof(Word);
   if (used > bytes) return false;
   const auto header = load<Header>(block);
@@ -156,7 +155,7 @@ bool is_block(const char* block, std::size_t bytes, std::size_t width) {
     }
     used += sizeof column + column.bytes(header.count);
   }
-  return header.count > 0 && header.count <= kMaxBlockRecords && used + sizeof(Word) == bytes;
+  return header.count > 0 && header.count <= most_words / width && used + sizeof(Word) == bytes;
 }
 
 }  // namespace antipode::sparse

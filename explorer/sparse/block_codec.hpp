@@ -23,7 +23,8 @@ std::size_t encode_block(Records sorted, char* block);
 // Appends the block's records.
 void decode_block(const char* block, std::size_t width, Buffer<Word>& records);
 
-// Whether decode_block would stay inside these bytes.
-bool is_block(const char* block, std::size_t bytes, std::size_t width);
+// Whether decode_block would stay inside these bytes, and append at most `most_words`.
+bool is_block(const char* block, std::size_t bytes, std::size_t width,
+              std::size_t most_words = std::size_t{1} << 16);
 
 }  // namespace antipode::sparse

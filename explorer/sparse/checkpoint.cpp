@@ -3,9 +3,11 @@
 #include <atomic>
 #include <cstring>
 #include <string_view>
+#include <tuple>
 
 #include "base/error.hpp"
 #include "base/hash.hpp"
+#include "base/text.hpp"
 #include "base/zstd.hpp"
 #include "sparse/block_codec.hpp"
 #include "sparse/checkpoint_record.hpp"
@@ -14,7 +16,7 @@ namespace antipode::sparse {
 namespace {
 
 constexpr std::size_t kMostFrameWords = std::size_t{1} << 16;
-constexpr std::size_t kMostFrameBytes = std::size_t{64} << 20;  // far more than any that is written
+constexpr std::size_t kMostFrameBytes = std::size_t{8} << 20;  // far more than any that is written
 
 // An entry of the index, as it is stored.
 struct Frame {
@@ -87,6 +89,33 @@ std::vector<Frame> read_index(const File& file, const Part& part) {
   return index;
 }
 
+// Frames must be in order, in their writer's range, and in what the record says has been found.
+void check_index(const std::vector<Frame>& index, const CheckpointRecord& record, Rank writer,
+                 const Path& path) {
+  const Partition writers(static_cast<int>(record.parts.size()));
+  const HeadRange range = writers.heads(writer);
+  std::tuple<std::uint32_t, std::uint32_t, Word> before;
+  for (const Frame& frame : index) {
+    const bool found = Depth{frame.depth} <= record.depth ||
+                       (Depth{frame.depth} == next(record.depth) &&
+                        std::pair(Control{frame.control}, writers.offset(frame.last_head)) <
+                            std::pair(record.cursor.control, record.cursor.offset));
+    if (!found || frame.first_head < range.first || frame.last_head > range.last ||
+        std::tie(frame.depth, frame.control, frame.first_head) < before) {
+      throw damaged(path, "its index is out of order");
+    }
+    before = {frame.depth, frame.control, frame.last_head};
+  }
+}
+
+bool is_sorted_as_listed(Records records, const Frame& frame) {
+  for (std::size_t i = 1; i < records.count; ++i) {
+    if (!record_before(records[i - 1], records[i], records.width)) return false;
+  }
+  return records.count > 0 && records.head(0) == frame.first_head &&
+         records.head(records.count - 1) == frame.last_head;
+}
+
 // Replaces `records` with all of the frame's.
 Records read_frame(const File& file, const Frame& frame, const Space& space,
                    Buffer<Word>& records) {
@@ -106,22 +135,26 @@ Records read_frame(const File& file, const Frame& frame, const Space& space,
     std::uint32_t bytes = 0;
     rest.remove_prefix(rest.copy(reinterpret_cast<char*>(&bytes), sizeof bytes));
     const char* const block = rest.data();
-    if (bytes > rest.size() || !is_block(block, bytes, width)) {
+    if (bytes > rest.size() || !is_block(block, bytes, width, kMostFrameWords - records.size())) {
       throw damaged(file.path(), "a block cannot be read");
     }
     decode_block(block, width, records);
     rest.remove_prefix(bytes);
+  }
+  if (!is_sorted_as_listed(as_records(records, width), frame)) {
+    throw damaged(file.path(), "its states are out of order");
   }
   return as_records(records, width);
 }
 
 // Adds this rank's states in the file to the snapshot, but for those past its cursor. Returns how
 // many there were.
-std::uint64_t read_part(Workshop& shop, const Space& space, const Path& path, const Part& part,
-                        Snapshot& snapshot) {
+std::uint64_t read_part(Workshop& shop, const Space& space, const Path& directory,
+                        const CheckpointRecord& record, std::size_t writer, Snapshot& snapshot) {
   const HeadRange own = shop.partition.heads(shop.cluster.rank());
-  const File file = File::open(path);
-  std::vector<Frame> index = read_index(file, part);
+  const File file = File::open(part_path(directory, writer));
+  std::vector<Frame> index = read_index(file, record.parts[writer]);
+  check_index(index, record, static_cast<Rank>(writer), file.path());
   std::erase_if(index, [&](const Frame& f) { return !overlap(own, {f.first_head, f.last_head}); });
   std::vector<std::vector<Block>> blocks(index.size());
   std::atomic<std::uint64_t> states = 0;
@@ -189,7 +222,7 @@ Snapshot load_snapshot(Workshop& shop, const Space& space, const Path& directory
     record = parse_record(text);
     if (record.packing != space.traits().packing) {
       throw bad_input("{}: the checkpoint packs its states as '{}', and this search as '{}'",
-                      directory.string(), record.packing, space.traits().packing);
+                      directory.string(), printable(record.packing), space.traits().packing);
     }
     if (raw(record.cursor.control) + std::size_t{record.cursor.offset != 0} > space.controls()) {
       throw damaged(directory, "it is not of this search");
@@ -198,7 +231,7 @@ Snapshot load_snapshot(Workshop& shop, const Space& space, const Path& directory
     const Partition writers(static_cast<int>(record.parts.size()));
     const HeadRange own = shop.partition.heads(shop.cluster.rank());
     for (std::size_t r = writers.owner(own.first); r <= writers.owner(own.last); ++r) {
-      states += read_part(shop, space, part_path(directory, r), record.parts[r], snapshot);
+      states += read_part(shop, space, directory, record, r, snapshot);
     }
     return Status::kDone;
   });

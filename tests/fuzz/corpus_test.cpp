@@ -18,7 +18,8 @@ TEST(FuzzCorpus, IsReadOrRefusedCleanlyEvenWhenDamaged) {
     const std::string bytes = read_file(entry.path());
     EXPECT_EQ(feed_reader(bytes), !name.starts_with("bad")) << name;
     std::mt19937 random(bytes.size());
-    for (int trial = 0; trial < 200; ++trial) {
+    const int trials = bytes.starts_with('k') ? 10 : 200;  // a checkpoint takes a search
+    for (int trial = 0; trial < trials; ++trial) {
       std::string damaged = bytes;
       damaged[1 + random() % (bytes.size() - 1)] =
           trial % 2 == 0 ? bytes[random() % bytes.size()] : static_cast<char>(random());

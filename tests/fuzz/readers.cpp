@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "fuzz/checkpoints.hpp"
 #include "puzzle/config.hpp"
 #include "puzzle/position_reader.hpp"
 #include "puzzle/source.hpp"
@@ -77,6 +78,7 @@ bool feed_reader(std::string_view bytes) {
   if (bytes.empty()) return false;
   const char reader = bytes.front();
   bytes.remove_prefix(1);
+  if (reader == 'k') return feed_checkpoint(bytes);
   try {
     if (reader == 'p') return feed_positions(decode_text(bytes, "text"));
     if (reader == 's') feed_starts(decode_text(bytes, "text"));

@@ -1,4 +1,4 @@
-// Feeds arbitrary bytes to the readers of users' text.
+// Feeds arbitrary bytes to the readers of users' text and of checkpoints.
 #pragma once
 
 #include <string_view>
@@ -6,8 +6,9 @@
 namespace antipode::test {
 
 // The first byte picks the reader: 'p' positions, 's' starts, 'm' moves, 'n' a puzzle's name, 'c' a
-// config. Returns whether the rest was accepted. Throws if a reader fails in any way but an Error
-// (kBadInput), or if what it accepts does not read back the same.
+// config, 'k' a checkpoint (see feed_checkpoint). Returns whether the rest was accepted. Throws if
+// a reader of text fails in any way but an Error (kBadInput), or if what it accepts does not read
+// back the same.
 bool feed_reader(std::string_view bytes);
 
 }  // namespace antipode::test
