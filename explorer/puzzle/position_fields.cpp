@@ -39,7 +39,8 @@ char plain_form(char32_t c) {
   return 0;
 }
 
-// A '#' starts a comment, unless it fills a cell of a drawn row and so marks a hole.
+// A '#' starts a comment, unless it fills a cell of a drawn row and so marks a hole, or is a cell
+// of a spreadsheet.
 std::string_view without_comment(std::string_view line) {
   std::size_t hash = line.find('#');
   while (hash != kNowhere && hash > 0 && line[hash - 1] == '|') {
@@ -47,7 +48,7 @@ std::string_view without_comment(std::string_view line) {
     if (end == kNowhere || line[end] != '|') break;
     hash = line.find('#', end);
   }
-  return line.substr(0, hash);
+  return hash != kNowhere && spreadsheet_error(line.substr(hash)) > 0 ? line : line.substr(0, hash);
 }
 
 // The list in a line of the program's own JSON, or in a line of source code.
@@ -92,6 +93,10 @@ class FieldSplitter {
   // Handles what `text` starts with, and returns its length.
   std::size_t take(std::string_view text, bool framed) {
     const char c = text.front();
+    if (const std::size_t length = spreadsheet_error(text)) {
+      emit(text.substr(0, length), false);
+      return length;
+    }
     if (!is_punctuation(c)) {
       const auto length =
           static_cast<std::size_t>(std::ranges::find_if(text, is_punctuation) - text.begin());
@@ -181,7 +186,7 @@ Lines split_lines(std::string_view text) {
     text.remove_prefix(std::min(text.size(), whole.size() + 1));
     const std::string_view line = trimmed(without_comment(whole), " ");
     const bool empty_heading = lines.all.empty() && !lines.ruled && only(line, "| ");
-    if (only(line, " \t,;") || empty_heading || line.starts_with("```")) {
+    if (only(line, " \t,;") || empty_heading || is_preamble(line)) {
       gap = gap || line.size() == trimmed(whole, " ").size();
     } else if (is_rule(line)) {
       lines.ruled = true;
@@ -199,6 +204,19 @@ std::vector<Field> split_fields(std::span<const Line> lines, bool several_lines)
     if (!splitter.full()) splitter.add(line);
   }
   return splitter.finish();
+}
+
+std::size_t spreadsheet_error(std::string_view text) {
+  if (!text.starts_with('#')) return 0;
+  for (const std::string_view error :
+       {"#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}) {
+    if (text.starts_with(error)) return error.size();
+  }
+  return 0;
+}
+
+bool is_preamble(std::string_view line) {
+  return line.starts_with("```") || line.starts_with("sep=");
 }
 
 bool is_blank_mark(std::string_view field) {

@@ -39,6 +39,10 @@ Lines split_lines(std::string_view text);
 // after the most fields that a position can have.
 std::vector<Field> split_fields(std::span<const Line> lines, bool several_lines);
 
+// The length of the spreadsheet's error, such as #N/A, that the text starts with; 0 if none.
+std::size_t spreadsheet_error(std::string_view text);
+bool is_preamble(std::string_view line);  // a Markdown fence, or Excel's "sep=;"
+
 bool is_blank_mark(std::string_view field);  // "", "_", "x", "-", ".", "*", "None", but not "0"
 std::optional<std::uint64_t> field_number(std::string_view field);  // "7", "07", "7.0", "7e+00"
 

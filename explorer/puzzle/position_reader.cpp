@@ -69,7 +69,7 @@ class Reader {
     if (std::ranges::any_of(fields, is_word)) return lines.subspan(1);
     // "a,b,c" may be the heading of a table, or a row of hex digits.
     const bool letters = std::ranges::all_of(
-        fields, [](const Field& field) { return !field.text.empty() && field.text.front() > '9'; });
+        fields, [](const Field& field) { return field.text.empty() || field.text.front() > '9'; });
     return letters && !is_valid(lines.first(1)) && !is_valid(lines) ? lines.subspan(1) : lines;
   }
 

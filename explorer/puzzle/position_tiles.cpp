@@ -36,8 +36,10 @@ Outcome read_numbers(std::span<const Field> fields, bool has_blank, Position& nu
       const int letter = field.text.front() | 0x20;
       if (letter >= 'a' && letter <= 'f') number = 10 + letter - 'a';
     }
-    if (!number || *number > std::numeric_limits<std::uint32_t>::max()) {
-      return Fault{fmt::format("'{}' is not a tile's number", printable(field.text, 30)),
+    constexpr std::uint32_t kHighest = std::numeric_limits<std::uint32_t>::max();
+    if (!number || *number > kHighest) {
+      return Fault{fmt::format("'{}' is not a tile's number{}", printable(field.text, 30),
+                               number ? fmt::format(": the limit is {}", kHighest) : ""),
                    field.line};
     }
     numbers.push_back(static_cast<std::uint32_t>(*number));

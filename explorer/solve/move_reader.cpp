@@ -53,10 +53,15 @@ class Replayer {
       written_ = text.substr(0, text.find_first_of(kSeparators));
       throw fault("is not U, D, L, R or a tile's number");
     }
+    // As spreadsheets write a number: 8.0 or 8e+00.
+    if (const std::string_view word = number ? text.substr(0, text.find_first_of(kSeparators)) : "";
+        positions::field_number(word)) {
+      written_ = word;
+    }
     if (place_ == 1) numbers_ = number;
     if (number != numbers_) throw fault("mixes letters and tiles; a count follows its letter: R2");
     if (number) {
-      slide_tile(parse_count(written_).value_or(cells_.size()));
+      slide_tile(positions::field_number(written_).value_or(cells_.size()));
     } else {
       const std::uint64_t count =
           name == written_.size() ? 1 : parse_count(written_.substr(name)).value_or(cells_.size());
@@ -147,7 +152,8 @@ Replay replay_moves(const Arrangement& start, std::string_view text, Notation no
   const std::string plain = positions::plain_punctuation(without_json(text));
   Replayer replayer(start, notation, metric);
   for (std::string_view rest = plain; !rest.empty();) {
-    if (rest.front() == '#') {
+    if ((rest.front() == '#' && positions::spreadsheet_error(rest) == 0) ||
+        positions::is_preamble(rest)) {
       rest.remove_prefix(std::min(rest.size(), rest.find('\n')));
     } else {
       rest.remove_prefix(kSeparators.find(rest.front()) != kNowhere ? 1 : replayer.take(rest));

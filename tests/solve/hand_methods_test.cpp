@@ -96,6 +96,8 @@ TEST(MoveReader, ReadsEverySpelling) {
                             "[8, 7, 4]", "# one\nRR # two\nD\n", R"({"length":3,"moves":"RRD"})"}) {
     EXPECT_EQ(after(moves), end) << moves;
   }
+  EXPECT_EQ(after("```csv\nsep=;\n8.0;7e+00;4\n```"), end);
+  EXPECT_THAT(after("8\n#REF!,4"), HasSubstr("move 2, '#REF!', is not"));
   EXPECT_EQ(after("LLU", Notation::kBlank), end);
   EXPECT_EQ(after("7 4", Notation::kTile, Metric::kMultiTile), end);
   EXPECT_EQ(after(""), "1 2 3/4 5 6/7 8 0");
