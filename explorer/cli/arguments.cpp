@@ -65,7 +65,7 @@ std::optional<double> Arguments::number(const std::string& name) const {
 }
 
 std::optional<std::uint64_t> Arguments::size(const std::string& name) const {
-  return read(*this, name, "a size such as 512M, 2G or 1.5TiB", parse_size);
+  return read(*this, name, "a size such as 512M, 2G or 1.5TiB, below 8 EiB", parse_size);
 }
 
 }  // namespace antipode::cli
