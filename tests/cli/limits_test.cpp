@@ -111,7 +111,7 @@ std::vector<Limit> search_limits() {
       {"DenseTokens", 20, "plan pancake:{0} --engine dense", "2^63", {}, false},
       {"DenseCells", 20, "plan {0}x1 --engine dense", "2^63", {}, false},
       {"AllStarts", 9, "explore in.txt --all-starts", "at most 5e9",
-       [](auto) { return "[board]\nsize = '3x3'\nstart = [1, 1, 2, 3, 4, 5, 6, 7, 0]"; }, false},
+       [](auto) { return "[board]\nsize = '3x3'\nstart = [1, 1, 2, 2, 3, 4, 5, 6, 0]"; }, false},
   };
 }
 
@@ -122,7 +122,8 @@ std::vector<Limit> position_limits() {
   return {
       {"Lines", 2'000'000, "check in.txt", "2,000,000 lines",
        [](auto n) { return solved(4) + std::string(n - 1, '\n'); }},
-      {"PositionCells", 4'000'000, "check in.txt --json", "4,000,000 cells", solved, false},
+      {"PositionCells", 2'000'000, "check in.txt --size 2x{0}", "4,000,000 cells", of_width(2),
+       false},
       {"ScrambleCells", 2'000'000, "scramble 2x{0} --seed 1", "4,000,000 cells"},
       {"Hand", 200, "solve in.txt --size 200x{0} --json", "200x200", of_width(200)},
       {"Compare", 200, "solve --compare --size 200x{0} --seed 1", "200x200", {}, false},

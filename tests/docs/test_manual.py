@@ -12,6 +12,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 # Every other command is run.
@@ -21,10 +22,6 @@ NOT_RUN = {
     "is a benchmark or a fuzzer": r"^tests/",
     "is slow": r"explore (5x3|4x4 --max-depth 30|5x5 --max-depth 22)|--count 1000 .*\|",
 }
-
-
-def blocks(page):
-    return re.findall(r"^```(\w*)\n(.*?)^```$", page.read_text(), re.DOTALL | re.MULTILINE)
 
 
 @pytest.fixture
@@ -57,7 +54,7 @@ def shell(tmp_path):
 @each_page
 def test_examples_work(page, shell):
     printed = ""
-    for language, text in blocks(page):
+    for language, text in BLOCK.findall(page.read_text()):
         if language == "sh":
             commands = text.replace("\\\n", "").splitlines()
             quick = [c for c in commands if not any(re.search(p, c) for p in NOT_RUN.values())]
@@ -96,7 +93,8 @@ def anchors(page):
 
 @each_page
 def test_links_lead_somewhere(page):
-    for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+    prose = BLOCK.sub("", page.read_text())
+    for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
         target = page.parent / name if name else page
         assert target.exists(), name
         assert not anchor or anchor in anchors(target), f"{name}#{anchor}"

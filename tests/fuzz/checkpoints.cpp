@@ -29,7 +29,8 @@ struct Scene {
 };
 
 Result search_to(const Scene& scene, Depth depth, const Path& directory) {
-  return search_puzzle(Cluster::world(), scene.puzzle, scene.engine,
+  return search_puzzle(Cluster::world(), scene.puzzle, survey_puzzle(scene.puzzle, depth),
+                       scene.engine,
                        {.threads = 1,
                         .memory = std::uint64_t{4} << 30,
                         .max_depth = depth,

@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <set>
+
 #include "antipode/error.hpp"
 #include "solve/comparison.hpp"
 #include "solve/goal.hpp"
@@ -34,7 +36,7 @@ TEST(HandMethods, SolveSeededBoardsOfEveryShape) {
   }
 }
 
-TEST(HandMethods, UndoAMoveOnlyWhereUnrollingBegins) {
+TEST(HandMethods, UndoNoMoveWithinAPlacement) {
   for (const Rectangle size :
        {Rectangle{2, 5}, Rectangle{5, 2}, Rectangle{3, 3}, Rectangle{6, 7}}) {
     const Arrangement goal = *named_goal("last", size);
@@ -43,8 +45,12 @@ TEST(HandMethods, UndoAMoveOnlyWhereUnrollingBegins) {
       const Arrangement position = scrambler.next();
       for (const HandMethod method : {HandMethod::kFold, HandMethod::kPairs}) {
         const auto [slides, phases] = solve_by_hand(position, goal, method);
+        std::set<std::size_t> ends;
+        for (const Phase& phase : phases) {
+          for (const Placement& placement : phase.placements) ends.insert(placement.end);
+        }
         for (std::size_t i = 1; i < slides.size(); ++i) {
-          ASSERT_TRUE(slides[i] != opposite(slides[i - 1]) || i == phases[1].end)
+          ASSERT_TRUE(slides[i] != opposite(slides[i - 1]) || ends.contains(i))
               << one_line(position) << ", step " << i;
         }
       }
