@@ -40,6 +40,8 @@ foreach(folder IN LISTS folders)
       foreach(ranks 2 3 5)
         antipode_test(${folder}_on_${ranks}_ranks ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG}
                       ${ranks} $<TARGET_FILE:test_${folder}> --gtest_filter=*OnRanks.*)
+        # Ranks wait on each other, and so crawl when they share their cores with another test.
+        set_tests_properties(${folder}_on_${ranks}_ranks PROPERTIES PROCESSORS ${ranks})
       endforeach()
     endif()
   endif()

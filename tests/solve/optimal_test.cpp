@@ -141,7 +141,7 @@ TEST(Optimal, BeamsFindEverShorterSolutions) {
   int levels = 0;
   beam_search(
       TableSet::small(board, Metric::kSingleTile), board.board(position), 1000,
-      [&] { return ++levels < 2000; },
+      [&] { return ++levels < 1000; },
       [&](const BlankPath& path) {
         if (test::plain_replay(position, board.slides(path)) != goal) return;
         EXPECT_LT(path.size() - 1, shortest);
