@@ -91,6 +91,20 @@ struct Peaks {
   double sent = 0;     // through the buckets, in all levels
 };
 
+// The most that a level adds to a rank's layers, with its buckets. `gain` is the layers' growth
+// over the whole level, which comes one control value at a time, and is negative if they shrink.
+double fullest_pass(const std::vector<Demand>& demand, double sent, double gain) {
+  double fullest = 0;
+  double done = 0;
+  for (const Demand& control : demand) {
+    const double buckets = std::max(control.sent, std::min(sent, kSharedPassBytes));
+    const double before = gain * done;
+    done += sent > 0 ? control.sent / sent : 0;
+    fullest = std::max(fullest, buckets + std::max(before, gain * done));
+  }
+  return fullest;
+}
+
 Peaks follow_levels(const Model& model, const ModelSpace& space, const Sizes& sizes,
                     std::span<const double> layer_sizes, int ranks,
                     const EngineSettings& settings) {
@@ -128,10 +142,11 @@ Peaks follow_levels(const Model& model, const ModelSpace& space, const Sizes& si
     const double layers =
         (newest + std::max(older + overlap * next, next + overlap * older)) / ranks;
     const double index = index_per_state * (older_states + source + (stored ? size : 0)) / ranks;
-    const double buckets = std::max(largest, std::min(sent, kSharedPassBytes));
+    const double freed = (1 - overlap) * older;
+    const double wanted =
+        (newest + older) / ranks + index + fullest_pass(demand, sent, (next - freed) / ranks);
     peaks = {std::max(peaks.layers, layers), std::max(peaks.index, index),
-             std::max(peaks.wanted, layers + index + buckets), std::max(peaks.buckets, largest),
-             peaks.sent + sent};
+             std::max(peaks.wanted, wanted), std::max(peaks.buckets, largest), peaks.sent + sent};
     older = newest + (model.undirected() ? 0 : older);
     older_states = source + (model.undirected() ? 0 : older_states);
     newest = next;
