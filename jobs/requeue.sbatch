@@ -22,11 +22,15 @@ ANTIPODE=${ANTIPODE:-build/antipode}
 MPI_PLUGIN=${MPI_PLUGIN:-pmix}         # one of `srun --mpi=list`
 SHARED_DIRECTORY=${SHARED_DIRECTORY:-.} # for the checkpoint and the result; all nodes must see it
 MOST_RESTARTS=${MOST_RESTARTS:-200}
-MOST_CRASHES=${MOST_CRASHES:-3} # of runs that begin from the same checkpoint
+MOST_CRASHES=${MOST_CRASHES:-3} # that leave the same checkpoint
 # ---- End of site settings ----
 set -euo pipefail
 
 puzzle=$(basename "${1:?give a puzzle, and any options of antipode explore}" .toml)
+if [[ $puzzle =~ [0-9]\.\.[0-9] ]]; then
+  echo "This script takes one puzzle. Submit each member of $puzzle by itself." >&2
+  exit 2
+fi
 run=$SHARED_DIRECTORY/${RUN_NAME:-${puzzle//:/-}}
 restarts=${SLURM_RESTART_COUNT:-0}
 
@@ -91,8 +95,10 @@ if ((status != 75)) && said ''; then exit "$status"; fi
 # A warning that comes while the ranks start kills them, which is no crash.
 if ((status != 75 && !(warned && status > 128))); then
   [[ -d $run.checkpoint ]] || exit "$status" # the search has never started
-  began=$(sed -n 's/.*Resuming from depth \([0-9]*\).*/\1/p' "$messages/copy" | paste -sd,)
-  crash="job $SLURM_JOB_ID crashed in a run from depth ${began:-0}"
+  # Any progress changes which files of states there are, or when they were written.
+  stored=$(find "$run.checkpoint" -name 'run-*' -prune -o -name manifest -printf '%P\n' -o \
+    -type f \( -name '*.bits' -o -name '*.bin' \) -printf '%P %T@\n' | sort | cksum)
+  crash="job $SLURM_JOB_ID crashed with the checkpoint ${stored%% *}"
   echo "$crash" >>"$run.checkpoint/crashes"
   crashes=$(grep -c -x "$crash" "$run.checkpoint/crashes")
   echo "A rank crashed or was killed: srun ended with $status." >&2

@@ -80,21 +80,14 @@ std::uint64_t File::size() const {
 
 void sync_path(const Path& path) { File::open(path).sync(); }
 
-void rename_durably(const Path& from, const Path& to) {
-  sync_path(from);
+void rename_file(const Path& from, const Path& to) {
   if (std::rename(from.c_str(), to.c_str()) != 0) throw cannot("replace", to);
-  sync_path(to.has_parent_path() ? to.parent_path() : Path("."));
 }
 
-void write_durably(const Path& path, std::string_view bytes) {
-  const Path partial = fmt::format("{}.{}.partial", path.string(), getpid());
-  try {
-    File::create(partial).write(0, bytes.data(), bytes.size());
-    rename_durably(partial, path);
-  } catch (const Error&) {
-    std::remove(partial.c_str());
-    throw;
-  }
+void rename_durably(const Path& from, const Path& to) {
+  sync_path(from);
+  rename_file(from, to);
+  sync_path(to.has_parent_path() ? to.parent_path() : Path("."));
 }
 
 std::string read_file(const Path& path) {

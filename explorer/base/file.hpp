@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <filesystem>
 #include <string>
-#include <string_view>
 
 namespace antipode {
 
@@ -37,9 +36,9 @@ class File {
 // Flushes a closed file, or a directory's list of names, to the disk.
 void sync_path(const Path& path);
 
+void rename_file(const Path& from, const Path& to);
 // Gives a finished file its name, so that a crash leaves the whole of the old one or of the new.
 void rename_durably(const Path& from, const Path& to);
-void write_durably(const Path& path, std::string_view bytes);
 
 std::string read_file(const Path& path);
 

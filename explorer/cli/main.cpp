@@ -91,7 +91,7 @@ ExitCode run(const std::vector<std::string>& words) {
   if (chosen != nullptr && chosen->on_all_ranks) {
     Cluster::world().together(read_command_line);
     if (!Cluster::world().is_root()) answer.clear();
-  } else if (launched_as_later_rank()) {
+  } else if (is_copy_of_first_rank(words)) {
     return ExitCode::kDone;
   } else {
     read_command_line();

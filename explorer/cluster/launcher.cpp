@@ -1,37 +1,27 @@
-// Method: launchers put the rank in the environment. If the parent process has the same entry, the
-// parent is the rank, and this process has only inherited it.
+// Method: Open MPI puts the rank, the number of command lines and its own command line in
+// the environment. Other launchers do not say what they started.
 
 #include "cluster/launcher.hpp"
 
-#include <fmt/core.h>
-#include <unistd.h>
-
 #include <cstdlib>
-#include <fstream>
-#include <string>
+#include <filesystem>
 
 #include "base/quantities.hpp"
 
 namespace antipode {
-namespace {
 
-bool parent_has(const std::string& entry) {
-  std::ifstream environment(fmt::format("/proc/{}/environ", getppid()));
-  for (std::string found; std::getline(environment, found, '\0');) {
-    if (found == entry) return true;
-  }
-  return false;
-}
-
-}  // namespace
-
-bool launched_as_later_rank() {
-  for (const char* name : {"OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK"}) {
-    if (const char* rank = std::getenv(name)) {
-      return parse_count(rank) > 0U && !parent_has(fmt::format("{}={}", name, rank));
-    }
-  }
-  return false;
+bool is_copy_of_first_rank(std::span<const std::string> words) {
+  const auto variable = [](const char* name) -> std::string {
+    const char* value = std::getenv(name);
+    return value != nullptr ? value : "";
+  };
+  std::string joined;
+  for (const std::string& argument : words.subspan(1))
+    joined += (joined.empty() ? "" : " ") + argument;
+  return parse_count(variable("OMPI_COMM_WORLD_RANK")) > 0U &&
+         variable("OMPI_NUM_APP_CTX") == "1" &&
+         variable("OMPI_COMMAND") == std::filesystem::path(words.front()).filename() &&
+         variable("OMPI_ARGV") == joined;
 }
 
 }  // namespace antipode

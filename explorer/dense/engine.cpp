@@ -44,7 +44,7 @@ class DenseEngine final : public Engine {
     // Files that an earlier run spilled are older than a checkpoint that has its own.
     cluster_.together([&] {
       if (!cluster_.is_root() || record.in_spill_directory || settings_.durable.empty()) return;
-      if (std::filesystem::exists(directory)) remove_sections(settings_.durable);
+      if (std::filesystem::exists(directory)) remove_sections(settings_.durable, settings_.staging);
     });
     set_up(record.in_spill_directory ? std::optional(record.parts) : std::nullopt);
     ball_->depth = depth;

@@ -64,10 +64,13 @@ Path section_path(const Path& directory, SectionId section, std::size_t turn) {
   return directory / fmt::format("class-{}-{}.bits", raw(section.of), section.colour + turn);
 }
 
-void remove_sections(const Path& directory) {
+void remove_sections(const Path& directory, const Path& staging) {
   if (!std::filesystem::exists(directory)) return;
   for (const auto& entry : std::filesystem::directory_iterator(directory)) {
-    if (entry.path().extension() == ".bits") std::filesystem::remove(entry.path());
+    if (entry.path().extension() != ".bits") continue;
+    const Path moved = unfinished_path(entry.path(), staging);
+    rename_file(entry.path(), moved);
+    std::filesystem::remove(moved);
   }
 }
 

@@ -41,7 +41,8 @@ struct SectionFile {
 // A section that is not searched in place has two files, which levels write in turn.
 Path section_path(const Path& directory, SectionId section, std::size_t turn);
 
-void remove_sections(const Path& directory);
+// By way of `staging`, if given, so that it fails once that is gone.
+void remove_sections(const Path& directory, const Path& staging);
 
 // Nothing if there is no such file. Throws if it is damaged or belongs to another search.
 std::optional<SectionFile> open_section(const Path& path, const Classes& classes,

@@ -22,7 +22,7 @@ struct EngineSettings {
   // A directory that all ranks see and that outlives the run, if there will be checkpoints. An
   // engine that spills may keep its files here, so that they serve as the checkpoint.
   Path durable;
-  Path staging;  // if given, a file for `durable` is written here and then renamed
+  Path staging;  // if given, files enter and leave `durable` by a rename through here
   std::optional<Depth> max_depth;  // no level will go deeper in this run
 
   bool audit = false;         // fill Layer::checksum; if undirected, fill and cross-check the arcs

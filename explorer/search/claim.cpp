@@ -34,14 +34,15 @@ std::string this_machines_prefix() {
   return fmt::format("run-{:016x}-", checksum(machine.data(), machine.size()));
 }
 
-std::vector<Path> claims_in(const Path& parent) {
-  constexpr std::string_view kForm = "run-################-################";
+// `kind` is "run", or "old" for those that were taken away.
+std::vector<Path> claims_in(const Path& parent, const std::string& kind = "run") {
+  const std::string pattern = kind + "-################-################";
   const auto fits = [](char form, char c) {
     return form == '#' ? (c >= '0' && c <= '9') || (c >= 'a' && c <= 'f') : form == c;
   };
   std::vector<Path> claims = entries_of(parent);
   std::erase_if(claims, [&](const Path& entry) {
-    return !std::ranges::equal(kForm, entry.filename().string(), fits);
+    return !std::ranges::equal(pattern, entry.filename().string(), fits);
   });
   return claims;
 }
@@ -79,16 +80,15 @@ bool is_live(const Path& claim, double silent_seconds) {
   return false;
 }
 
-// Ranks that outlive their first may still be adding files.
-void remove_claim(const Path& claim) {
-  constexpr int kTries = 50;
+// In one step, since a run that woke beside a half-emptied claim would commit what was left in it.
+void take_away(const Path& claim) {
+  const Path old = claim.parent_path() / claim.filename().string().replace(0, 3, "old");
   std::error_code error;
-  for (int tries = 0; tries < kTries; ++tries, std::this_thread::sleep_for(kGlance)) {
-    std::filesystem::remove_all(claim, error);
-    if (!error) return;
+  std::filesystem::rename(claim, old, error);
+  if (error && error != std::errc::no_such_file_or_directory) {
+    throw no_resources("{}: cannot remove what an earlier run left: {}", claim.string(),
+                       error.message());
   }
-  throw no_resources("{}: cannot remove what an earlier run left: {}", claim.string(),
-                     error.message());
 }
 
 }  // namespace
@@ -104,8 +104,9 @@ Claim::Claim(const Path& parent, double pulse_seconds, int silent_pulses) {
             "another --checkpoint",
             parent.string(), printable(first_line_of(other / "owner")));
       }
-      remove_claim(other);
+      take_away(other);
     }
+    for (const Path& old : claims_in(parent, "old")) discard(old);
     directory_ = parent / fmt::format("{}{:08x}{:08x}", this_machines_prefix(), random(), random());
     make_directory(directory_);
     // Of two runs that begin together at least one sees the other here, and steps back.

@@ -4,8 +4,9 @@
 // names the process, which keeps it locked. Its file `pulse` changes every second.
 //
 // Method: a claim is live if it is this machine's and locked, or else if its pulse changes. One
-// that is not is removed. Its run may only have been paused, so a run changes the checkpoint by
-// renaming files into or out of its claim, which it then no longer can.
+// that is not is renamed old-MACHINE-RANDOM, and then removed. Its run may only have been paused,
+// so a run changes the checkpoint by renaming files into or out of its claim, which it then no
+// longer can.
 #pragma once
 
 #include <optional>

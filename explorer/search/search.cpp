@@ -109,7 +109,12 @@ Search::Loop::Loop(const Cluster& cluster, Subject subject, SearchOptions option
 Result Search::Loop::run(const Method& method, const SearchObserver& observer) {
   observer_ = observer;
   checks_.emplace(result_.subject, method.expected);
-  begin(method);
+  try {
+    begin(method);
+  } catch (const Error& error) {
+    if (checkpoint_) checkpoint_->explain(error);
+    throw;
+  }
   if (!state_.finished) {
     try {
       result_.ending = run_levels();

@@ -45,7 +45,7 @@ TEST(Text, WhatIsNotTextIsRefused) {
 
 TEST(Text, FilesAreReadUpToTheLimit) {
   const test::TemporaryDirectory directory;
-  write_durably(directory / "a", "12\r\n");
+  test::write_file(directory / "a", "12\r\n");
   EXPECT_EQ(read_text(directory / "a", 4), "12\n");
   EXPECT_THROW(read_text(directory / "a", 3), Error);
   EXPECT_THROW(read_text("/dev/zero", 1 << 20), Error);

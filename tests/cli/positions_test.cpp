@@ -59,14 +59,13 @@ TEST_F(Positions, CheckGivesTheVerdictItsReasonAndItsGoal) {
 }
 
 TEST_F(Positions, CheckAsksAPuzzlesGroup) {
-  write_durably(
-      directory_ / "ring.toml",
-      "[graph]\nedges = [[0, 1], [1, 2], [2, 3], [3, 4], [4, 0]]\nstart = [1, 2, 3, 4, 0]");
+  write_file(directory_ / "ring.toml",
+             "[graph]\nedges = [[0, 1], [1, 2], [2, 3], [3, 4], [4, 0]]\nstart = [1, 2, 3, 4, 0]");
   EXPECT_EQ(one({"check", "3 4 0 1 2", "--puzzle", "ring.toml"})["group_order"], "4");
   EXPECT_EQ(one({"check", "2 1 3 4 0", "--puzzle", "ring.toml"}, 1)["swap"], json({2, 1}));
   EXPECT_EQ(run({"check", "2 1 3 4 0", "--puzzle", "ring.toml", "--goal", "0 1 3 4 2"}).code, 0);
   EXPECT_EQ(run({"check", "1 1 3 4 0", "--puzzle", "ring.toml"}).code, 2);
-  write_durably(directory_ / "alike.toml", "[board]\nsize = \"2x2\"\nstart = [1, 1, 2, 0]");
+  write_file(directory_ / "alike.toml", "[board]\nsize = \"2x2\"\nstart = [1, 1, 2, 0]");
   EXPECT_THAT(run({"check", "1 2 1 0", "--puzzle", "alike.toml"}).err, HasSubstr("repeats tokens"));
 }
 
@@ -119,7 +118,7 @@ TEST_F(Positions, TablesAreKeptButEasyPositionsNeedNone) {
   EXPECT_EQ(one(hard)["tables"], "medium");
   const Path table = std::filesystem::directory_iterator(directory_ / "antipode")->path();
   const std::string sound = read_file(table);
-  write_durably(table, sound.substr(0, 100));
+  write_file(table, sound.substr(0, 100));
   const Outcome again = run(hard);
   EXPECT_THAT(again.err, HasSubstr("is damaged"));
   EXPECT_THAT(again.out, HasSubstr("52 moves"));

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
+#include <mpi.h>
 
 #include "store/hdf5.hpp"
 #include "support/program.hpp"
@@ -59,13 +60,16 @@ TEST_F(ResultCommands, ShowPrintsWhatExplorePrinted) {
 TEST_F(ResultCommands, ARunIsRepeatedAndConfirmedFromItsFile) {
   run({"explore", "4x4", "--metric", "mtm", "--blank", "2,1", "--max-depth", "4", "--engine",
        "sparse", "-o", "a.h5"});
-  write_durably(directory_ / "again.toml", run({"show", "a.h5", "--definition"}).out);
+  write_file(directory_ / "again.toml", run({"show", "a.h5", "--definition"}).out);
   run({"explore", "again.toml", "--max-depth", "5", "--engine", "sparse", "-o", "b.h5"}, 0, 2);
   EXPECT_THAT(run({"verify", "a.h5", "b.h5"}).out, HasSubstr("same checksums: equal in 5 layers"));
   EXPECT_THAT(run({"verify", "a.h5", "kept.h5", "--json"}, 1).out, StartsWith(R"({"ok":false,)"));
 }
 
 TEST_F(ResultCommands, OnlyTheFirstRankRunsACommandThatNeedsNoMpi) {
+#ifndef OPEN_MPI
+  GTEST_SKIP() << "other launchers do not say what they started";
+#endif
   for (const std::vector<std::string>& words : std::vector<std::vector<std::string>>{
            {"show", "kept.h5"}, {"check", "1230"}, {"--version"}}) {
     EXPECT_EQ(run(words, 0, 3).out, run(words).out);
@@ -76,11 +80,17 @@ TEST_F(ResultCommands, OnlyTheFirstRankRunsACommandThatNeedsNoMpi) {
   EXPECT_EQ(error.find("cannot open"), error.rfind("cannot open"));
 }
 
-TEST_F(ResultCommands, AProgramThatARanksScriptRunsIsNoRank) {
-  const Outcome outcome = run_program(
-      {"--version"}, {.environment = {"PMI_RANK=1", "sh", "-c", R"("$@"; true)", "script"}});
-  EXPECT_THAT(outcome.out, StartsWith("antipode "));
-  EXPECT_EQ(run_program({"--version"}, {.environment = {"PMI_RANK=1"}}).out, "");
+TEST_F(ResultCommands, ARankWithWorkOfItsOwnDoesIt) {
+  const auto answer = [](const std::string& setting) {
+    return run_program({"check", "1230"},
+                       {.environment = {"OMPI_COMM_WORLD_RANK=1", "OMPI_COMMAND=antipode",
+                                        "OMPI_ARGV=check 1230", "OMPI_NUM_APP_CTX=1", setting}})
+        .out;
+  };
+  EXPECT_EQ(answer("OMPI_COMM_WORLD_RANK=2"), "");
+  for (const char* own : {"OMPI_COMMAND=script", "OMPI_ARGV=check $MINE", "OMPI_NUM_APP_CTX=2"}) {
+    EXPECT_EQ(answer(own), run({"check", "1230"}).out) << own;
+  }
 }
 
 TEST_F(ResultCommands, VerifyFailsAnAlteredCount) {
@@ -115,7 +125,7 @@ TEST_F(ResultCommands, ExportPastALimitOnFileSizeLeavesNoFile) {
 
 TEST_F(ResultCommands, ExportSaysWhatIsLackingAndLosesNothing) {
   run({"explore", "2x2", "-o", "plain.h5"});
-  write_durably(directory_ / "old.mtx", "old");
+  write_file(directory_ / "old.mtx", "old");
   EXPECT_THAT(run({"export", "plain.h5", "-o", "old.mtx", "--force"}, 2).err,
               HasSubstr("antipode explore puzzle.toml --save graph"));
   EXPECT_THAT(run({"export", "plain.h5", "--data", "samples"}, 2).err, HasSubstr("--sample"));

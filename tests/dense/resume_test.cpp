@@ -6,7 +6,9 @@
 #include <filesystem>
 
 #include "dense/searching.hpp"
+#include "search/directories.hpp"
 #include "support/plain_search.hpp"
+#include "support/program.hpp"
 #include "support/temporary_directory.hpp"
 
 namespace antipode::test {
@@ -103,13 +105,47 @@ TEST_F(ResumeOnRanks, InTheMiddleOfALevel) {
   }
 }
 
+TEST_F(ResumeOnRanks, TheKeptSamplesOfVersion1GoOnInTheMiddleOfALevel) {
+  for (const auto& [name, puzzle, depth] :
+       {std::tuple("3x2", &puzzles_[0], 13U), {"pancakes", &puzzles_[1], 3U}}) {
+    const Path sample = source_path("tests/samples/dense-spill-1") / name;
+    for (const bool spills : {false, true}) {
+      const Path state = new_checkpoint();
+      Cluster::world().together([&] {
+        if (Cluster::world().is_root()) std::filesystem::copy(sample, settings_.durable);
+      });
+      std::vector<Layer> layers;
+      advance_to(*engine(*puzzle, false), layers, depth + 1);
+      const auto resumed = engine(*puzzle, spills);
+      resumed->load(state, read_file(sample / "record.txt"), Depth{depth});
+      expect_unbroken(*puzzle, *resumed, layers);
+    }
+  }
+}
+
+TEST_F(ResumeOnRanks, ARunThatHasLostItsStagingDirectoryRemovesNoSpilledFile) {
+  const Path state = new_checkpoint();
+  std::vector<Layer> layers;
+  const auto in_memory = engine(puzzles_[0], false);
+  advance_to(*in_memory, layers, 5);
+  const std::string record = in_memory->save(state);
+  layers.clear();
+  advance_to(*engine(puzzles_[0], true), layers, 9);
+  Cluster::world().barrier();
+  const std::vector<Path> spilled = entries_of(settings_.durable);
+  ASSERT_FALSE(spilled.empty());
+  settings_.staging = directory_ / "gone";
+  EXPECT_THROW(engine(puzzles_[0], false)->load(state, record, Depth{4}), SharedError);
+  EXPECT_THAT(entries_of(settings_.durable), testing::UnorderedElementsAreArray(spilled));
+}
+
 TEST_F(ResumeOnRanks, DamagedOrMissingFilesAreRefused) {
   using Harm = std::function<void(const Path&)>;
   const auto flip = [](bool at_end) -> Harm {
     return [at_end](const Path& path) {
       std::string bytes = read_file(path);
       bytes[at_end ? bytes.size() - 60 : 20] ^= 1;
-      write_durably(path, bytes);
+      write_file(path, bytes);
     };
   };
   const std::vector<std::pair<Harm, std::string>> cases{

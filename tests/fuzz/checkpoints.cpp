@@ -62,7 +62,7 @@ void spill_into_level(const Scene& scene, const Path& directory) {
   if (engine->advance({.stop_requested = [] { return true; }}) || !engine->kept_part_of_level()) {
     throw std::logic_error("the search did not stop in the middle of a level");
   }
-  write_durably(directory / "manifest", encode_manifest(manifest));
+  write_file(directory / "manifest", encode_manifest(manifest));
 }
 
 Scene make_scene(Stopped search) {

@@ -13,6 +13,7 @@
 #include "cluster/resources.hpp"
 #include "store/result_file.hpp"
 #include "store/verify.hpp"
+#include "support/program.hpp"
 #include "support/temporary_directory.hpp"
 
 struct Shape {
@@ -63,6 +64,17 @@ void expect_layers(const Exploration<State>& found, const std::vector<std::set<S
   EXPECT_EQ(found.layer_sizes, sizes);
   EXPECT_EQ(found.antipodes.size(), std::min<std::size_t>(sizes.back(), 1000));
   for (const State& state : found.antipodes) EXPECT_TRUE(layers.back().contains(state));
+}
+
+// Strings, numbers and nested containers, whose saved bytes a kept checkpoint depends on.
+using Ledger = std::map<std::string, std::vector<int>>;
+
+std::vector<Ledger> enter(const Ledger& ledger) {
+  std::vector<Ledger> result(3, ledger);
+  result[0]["in"].push_back(1000);
+  result[1]["in"].push_back(-1);
+  result[2]["out"].push_back(static_cast<int>(ledger.size()));
+  return result;
 }
 
 // Directed, with loops and repeats, and states from empty to long that may end in zeros.
@@ -158,6 +170,20 @@ TEST_F(LibraryOnRanks, StopsOnASignalAndResumes) {
   EXPECT_EQ(found.layer_sizes, binomials);
   EXPECT_EQ(found.antipodes, std::vector{(1U << 14) - 1});
   EXPECT_GE(read_result(found.file).run.resumed_from_depth, Depth{5});
+}
+
+TEST_F(LibraryOnRanks, ResumesTheKeptSampleOfVersion1) {
+  options.checkpoint = directory / "checkpoint";
+  cluster.together([&] {
+    if (!cluster.is_root()) return;
+    std::filesystem::copy(source_path("tests/samples/checkpoint-1-library"), options.checkpoint,
+                          std::filesystem::copy_options::recursive);
+  });
+  options.max_depth = 6;
+  const std::vector<Ledger> empty(1);
+  const Exploration<Ledger> found = explore(empty, enter, options);
+  expect_layers(found, plain_layers(empty, enter, 6));
+  EXPECT_EQ(read_result(found.file).run.resumed_from_depth, Depth{3});
 }
 
 TEST_F(LibraryAlone, KeepsTheLayersWhenMemoryRunsOutAndGoesOnWithScratch) {

@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
+#include <sys/inotify.h>
+#include <unistd.h>
 
 #include <array>
 #include <atomic>
@@ -45,6 +47,20 @@ TEST_F(Claims, ThatOfALostNodeIsTakenOverEvenIfItsLockStands) {
   const Claim claim(directory.path(), kPulse, 3);
   EXPECT_THAT(entries_of(directory.path()),
               UnorderedElementsAre(claim.directory(), directory / "run-of-mine"));
+}
+
+// A run that wakes must find its claim whole or gone.
+TEST_F(Claims, IsTakenAwayInOneStep) {
+  make_directory(foreign / "state-7");
+  make_directory(directory / "old-0000000000000000-0000000000000000/left");
+  const int watcher = inotify_init1(IN_NONBLOCK);
+  ASSERT_GE(inotify_add_watch(watcher, foreign.c_str(), IN_DELETE | IN_MOVE_SELF), 0);
+  const Claim claim(directory.path(), kPulse, 3);
+  alignas(inotify_event) std::array<char, 4096> events{};
+  ASSERT_GT(read(watcher, events.data(), events.size()), 0);
+  close(watcher);
+  EXPECT_EQ(reinterpret_cast<const inotify_event*>(events.data())->mask & ~IN_ISDIR, IN_MOVE_SELF);
+  EXPECT_THAT(entries_of(directory.path()), ElementsAre(claim.directory()));
 }
 
 TEST_F(Claims, OneOfManyThatBeginTogetherWins) {

@@ -50,7 +50,7 @@ class ScriptedEngine : public Engine {
   }
   std::string save(const Path& directory) override {
     cluster_.together([&] {
-      if (cluster_.is_root()) write_durably(directory / "data", std::to_string(depth_));
+      if (cluster_.is_root()) test::write_file(directory / "data", std::to_string(depth_));
       if (depth_ >= script_.full_disk_from) throw no_resources("No space left on device");
     });
     return std::to_string(depth_);

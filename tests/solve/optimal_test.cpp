@@ -194,14 +194,14 @@ TEST_F(Cache, ADamagedTableIsBuiltAgain) {
     damaged.back()[byte] ^= 1;
   }
   for (const std::string& bytes : damaged) {
-    write_durably(file_, bytes);
+    test::write_file(file_, bytes);
     warnings_.clear();
     EXPECT_TRUE(obtain(directory_.path()));
     EXPECT_THAT(warnings_, ElementsAre(HasSubstr("is damaged")));
     EXPECT_EQ(read_file(file_), sound);
   }
   pattern_.tiles = {1, 2, 3, 4, 5, 6};
-  write_durably(TableCache(directory_.path(), {}).path(pattern_), sound);
+  test::write_file(TableCache(directory_.path(), {}).path(pattern_), sound);
   EXPECT_TRUE(obtain(directory_.path()));
 }
 
@@ -209,14 +209,14 @@ TEST_F(Cache, ANewerTableIsNamedAndLeftAlone) {
   obtain(directory_.path());
   std::string newer = read_file(file_);
   newer[12] = 2;
-  write_durably(file_, newer);
+  test::write_file(file_, newer);
   EXPECT_TRUE(obtain(directory_.path()));
   EXPECT_THAT(warnings_, ElementsAre(HasSubstr("format version 2, newer")));
   EXPECT_EQ(read_file(file_), newer);
 }
 
 TEST_F(Cache, OneThatCannotBeWrittenIsOnlyAWarning) {
-  write_durably(directory_ / "file", "");
+  test::write_file(directory_ / "file", "");
   EXPECT_TRUE(obtain(directory_ / "file"));
   EXPECT_THAT(warnings_, ElementsAre(HasSubstr("used but not kept")));
 }

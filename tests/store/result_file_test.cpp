@@ -113,9 +113,9 @@ TEST(ResultFile, SaysWhyAFileIsRefused) {
   const auto read = [&] { read_result(path); };
   EXPECT_THAT(read, Fails(ExitCode::kBadInput, "No such file"));
   EXPECT_THAT([&] { read_result(directory.path()); }, Fails(ExitCode::kBadInput, "a directory"));
-  write_durably(path, "");
+  write_file(path, "");
   EXPECT_THAT(read, Fails(ExitCode::kBadInput, "it is empty"));
-  write_durably(path, "depth,states\n");
+  write_file(path, "depth,states\n");
   EXPECT_THAT(read, Fails(ExitCode::kBadInput, "not an antipode result file"));
   h5::Group::open_file(path, h5::Group::Access::kCreate).close_file();
   EXPECT_THAT(read, Fails(ExitCode::kBadInput, "not an antipode result file"));

@@ -151,7 +151,7 @@ TEST(Verify, ReportsDamageAsAFailedCheck) {
   EXPECT_THAT(failures(verify_files({path})), IsEmpty());
   std::string bytes = read_file(path);
   bytes[bytes.rfind("\x78\x5e") + 4] ^= 1;  // in the last deflated chunk
-  write_durably(path, bytes);
+  write_file(path, bytes);
   EXPECT_THAT(failures(verify_files({path})), ElementsAre("intact"));
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string_view>
+
 #include "base/file.hpp"
 #include "cluster/cluster.hpp"
 
@@ -22,5 +24,9 @@ class TemporaryDirectory {
   const Cluster* cluster_ = nullptr;
   Path path_;
 };
+
+inline void write_file(const Path& path, std::string_view bytes) {
+  File::create(path).write(0, bytes.data(), bytes.size());
+}
 
 }  // namespace antipode::test
