@@ -5,6 +5,7 @@
 #include "cli/explore_members.hpp"
 #include "cli/explore_request.hpp"
 #include "cli/print.hpp"
+#include "cluster/resources.hpp"
 #include "cluster/signals.hpp"
 #include "search/puzzle_search.hpp"
 #include "statistics/all_starts.hpp"
@@ -83,13 +84,16 @@ void explore_member(const Cluster& cluster, const Request& request, const Member
   std::optional<Saver> saver;
   if (extras.dataset) saver.emplace(cluster, *puzzle, *extras.dataset, options, output, observer);
   Result result = search_puzzle(cluster, *puzzle, survey, request.engine, options, observer);
-  if (member.options.statistics) result.statistics_json = statistics_json(*puzzle, result);
+  if (member.options.statistics) {
+    cluster.on_root([&] { result.statistics_json = statistics_json(*puzzle, result); });
+  }
   if (request.all_starts && result.complete())
     add_all_starts(cluster, request, member, *puzzle, result);
 
   Path file;
   try {
     if (saver) saver->finish();
+    result.run.peak_resident_bytes = cluster.max(peak_resident_bytes());
     file = output.finish(result);
   } catch (const SharedError&) {
     print_result(cluster, request, result, {});

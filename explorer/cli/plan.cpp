@@ -42,7 +42,7 @@ ExitCode plan(const Arguments& arguments) {
     if (!extras.sample_note.empty()) planned.assumptions.push_back(extras.sample_note);
     if (!cluster.is_root()) continue;
     const std::string statistics = request.search.statistics ? statistics_json(*puzzle) : "";
-    print(request.json ? plan_json(planned, statistics)
+    print(request.json ? plan_json(planned, request.search.max_depth, statistics)
                        : plan_text(planned, request.search.max_depth, statistics) +
                              (request.range ? "\n" : ""));
   }

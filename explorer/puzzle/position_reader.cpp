@@ -27,6 +27,24 @@ constexpr std::size_t kFewestLinesSampled = 16;
 
 using LineSpan = std::span<const Line>;
 
+// Whether most of the cells that commas, semicolons or tabs part are numbers, as in "n/a,7,8".
+bool has_cells_of_numbers(std::string_view line) {
+  int lead = 0;
+  while (!line.empty()) {
+    const std::string_view cell = line.substr(0, line.find_first_of(",;\t"));
+    line.remove_prefix(std::min(line.size(), cell.size() + 1));
+    const std::size_t first = cell.find_first_not_of(" \"");
+    if (first == std::string_view::npos) continue;
+    lead += field_number(cell.substr(first, cell.find_last_not_of(" \"") + 1 - first)) ? 1 : -1;
+  }
+  return lead > 0;
+}
+
+// As [[1,2,3,0]], which is a 4x1 board although its tiles would fill a square.
+bool is_list_of_one_row(std::string_view line) {
+  return line.starts_with("[[") && line.ends_with("]]") && line.rfind('[') == 1;
+}
+
 class Reader {
  public:
   Reader(const ExpectedPosition& expected, bool several_lines)
@@ -59,6 +77,7 @@ class Reader {
     };
     const auto tiles = static_cast<std::size_t>(std::ranges::count_if(fields, is_tile));
     if (fields.empty() || 2 * tiles > fields.size()) return lines;
+    if (has_cells_of_numbers(lines[0].text)) return lines;
     // "12345678O" above "123456708" is a slip of the hand.
     const std::vector<Field> below = fields_of(lines.subspan(1, 1));
     if (fields.size() == 1 && below.size() == 1 && fields[0].text.size() == below[0].text.size() &&
@@ -89,7 +108,16 @@ class Reader {
   std::optional<Framed> read_one(LineSpan lines, std::optional<Frame> usual = {}) const {
     const std::vector<Field> fields = fields_of(lines);
     if (fields.empty()) return std::nullopt;
-    return read_framed(fields, expected_, usual);
+    return read_framed(fields, expected_of(lines, fields), usual);
+  }
+
+  ExpectedPosition expected_of(LineSpan lines, const std::vector<Field>& fields) const {
+    ExpectedPosition known = expected_;
+    if (!known.size && known.places == 0 && lines.size() == 1 &&
+        is_list_of_one_row(lines[0].text)) {
+      known.size = {fields.size(), 1};
+    }
+    return known;
   }
 
   bool is_valid(LineSpan lines) const {
@@ -106,7 +134,7 @@ class Reader {
       if (bytes > kBytesSampled && i >= kFewestLinesSampled) break;
       const std::vector<Field> fields = fields_of(lines.subspan(i, 1));
       if (fields.empty()) continue;
-      const Framed framed = read_framed(fields, expected_);
+      const Framed framed = read_framed(fields, expected_of(lines.subspan(i, 1), fields));
       const bool valid = framed.position.fault.empty();
       const bool sized = expected_.places > 0 || framed.frame.before > 0;
       if (!framed.whole && !(valid && sized)) continue;

@@ -34,14 +34,16 @@ std::string allowance(const Budget& budget) {
   if (runs_at_all) advice += ", more ranks on more nodes";
   if (runs_at_all && !proposal.options.max_depth)
     advice += ", or --max-depth D for the first layers";
+  const std::string needed =
+      with_process(proposal, sizing.spills ? sizing.least_bytes : sizing.whole_bytes);
+  const char* nearly = sizing.dense() ? "" : "about ";
+  if (allowance(proposal.budget).starts_with(needed)) nearly = "just over ";
   throw SharedError(no_resources(
       "{} has {}, and the {} engine needs {}{} of memory{}{}, but only {} may be used. Try {}. "
       "'antipode plan' sizes a search{}",
       printable(proposal.survey.subject.name), states_text(proposal.survey.subject), sizing.engine,
-      sizing.dense() ? "" : "about ",
-      with_process(proposal, sizing.spills ? sizing.least_bytes : sizing.whole_bytes),
-      cluster.size() > 1 ? " on each rank" : "", sizing.spills ? " even with --scratch" : "",
-      allowance(proposal.budget), advice,
+      nearly, needed, cluster.size() > 1 ? " on each rank" : "",
+      sizing.spills ? " even with --scratch" : "", allowance(proposal.budget), advice,
       proposal.options.statistics
           ? ", and with --statistics gives what follows from the moves alone"
           : ""));

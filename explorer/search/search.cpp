@@ -124,6 +124,7 @@ Result Search::Loop::run(const Method& method, const SearchObserver& observer) {
       throw;
     }
     wind_up();
+    engine_.reset();
   }
   fill_result(method);
   return std::move(result_);

@@ -22,6 +22,8 @@ constexpr std::string_view kSeparators = " \t\n,;[]()\"'";
 constexpr std::array<std::pair<std::string_view, Slide>, 4> kWords{
     {{"up", Slide::kUp}, {"down", Slide::kDown}, {"left", Slide::kLeft}, {"right", Slide::kRight}}};
 
+bool is_quote(char c) { return c == '"' || c == '\''; }
+
 std::string_view without_json(std::string_view text) {
   constexpr std::string_view kKey = "\"moves\"";
   const std::size_t key = text.find(kKey);
@@ -74,6 +76,11 @@ class Replayer {
     return written_.size();
   }
 
+  // Of the last move taken.
+  Error fault(const std::string& cause) const {
+    return bad_input("move {}, '{}', {}", place_, printable(written_, 20), cause);
+  }
+
   Replay finish() const { return {board_.now(), length_}; }
 
  private:
@@ -84,10 +91,6 @@ class Replayer {
       if (same(text.front(), word.front())) return 1;
     }
     return 0;
-  }
-
-  Error fault(const std::string& cause) const {
-    return bad_input("move {}, '{}', {}", place_, printable(written_, 20), cause);
   }
 
   std::string blank_place() const {
@@ -151,12 +154,19 @@ Replay replay_moves(const Arrangement& start, std::string_view text, Notation no
                     Metric metric) {
   const std::string plain = positions::plain_punctuation(without_json(text));
   Replayer replayer(start, notation, metric);
+  bool quoted = false;
   for (std::string_view rest = plain; !rest.empty();) {
     if ((rest.front() == '#' && positions::spreadsheet_error(rest) == 0) ||
         positions::is_preamble(rest)) {
       rest.remove_prefix(std::min(rest.size(), rest.find('\n')));
+    } else if (kSeparators.find(rest.front()) != kNowhere) {
+      quoted = quoted != is_quote(rest.front());
+      rest.remove_prefix(1);
     } else {
-      rest.remove_prefix(kSeparators.find(rest.front()) != kNowhere ? 1 : replayer.take(rest));
+      rest.remove_prefix(replayer.take(rest));
+      if (!quoted && !rest.empty() && is_quote(rest.front())) {
+        throw replayer.fault("has a prime; write the opposite direction instead");
+      }
     }
   }
   return replayer.finish();

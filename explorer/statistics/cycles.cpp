@@ -71,14 +71,14 @@ ShortestCycle shortest_cycle(const Model& model, const CycleQuestion& question) 
     std::vector<bool> done(model.controls());
     for (const State& root : one_state_for_each_control(model)) {
       if (search.settled()) break;
-      SmallGraph graph(model, {root}, question.directions);
+      SmallGraph graph(model, {root}, question.directions, question.max_bytes);
       const auto left_out = [&](Vertex vertex) -> bool { return done[raw(graph.control(vertex))]; };
       if (!search.through(graph, 0, left_out)) return search.answer(false);
       done[raw(root.control)] = true;
     }
     return search.answer(true);
   }
-  SmallGraph graph(model, model.starts(), question.directions);
+  SmallGraph graph(model, model.starts(), question.directions, question.max_bytes);
   for (Vertex root = 0; root < graph.size() && !search.settled(); ++root) {
     const auto left_out = [root](Vertex vertex) { return vertex < root; };
     if (!search.through(graph, root, left_out)) return search.answer(false);
@@ -86,8 +86,8 @@ ShortestCycle shortest_cycle(const Model& model, const CycleQuestion& question) 
   return search.answer(true);
 }
 
-std::optional<bool> is_bipartite(const Model& model) {
-  SmallGraph graph(model, model.starts(), Directions::kIgnored);
+std::optional<bool> is_bipartite(const Model& model, std::size_t max_bytes) {
+  SmallGraph graph(model, model.starts(), Directions::kIgnored, max_bytes);
   std::vector<std::uint32_t> colours(graph.size(), kNone);
   for (Vertex start = 0; start < model.starts().size(); ++start) {
     if (colours[start] != kNone) continue;

@@ -19,11 +19,12 @@ struct CycleQuestion {
   Directions directions = Directions::kIgnored;
   bool alike = false;      // Reachability::states_alike
   bool bipartite = false;  // is known to be so
+  std::size_t max_bytes = SmallGraph::kMaxBytes;
 };
 
 ShortestCycle shortest_cycle(const Model& model, const CycleQuestion& question);
 
 // By colouring the graph; nothing if it is too large.
-std::optional<bool> is_bipartite(const Model& model);
+std::optional<bool> is_bipartite(const Model& model, std::size_t max_bytes = SmallGraph::kMaxBytes);
 
 }  // namespace antipode

@@ -5,8 +5,11 @@
 
 namespace antipode {
 
-SmallGraph::SmallGraph(const Model& model, const std::vector<State>& roots, Directions directions)
-    : model_(model), add_predecessors_(directions == Directions::kIgnored && !model.undirected()) {
+SmallGraph::SmallGraph(const Model& model, const std::vector<State>& roots, Directions directions,
+                       std::size_t max_bytes)
+    : model_(model),
+      add_predecessors_(directions == Directions::kIgnored && !model.undirected()),
+      max_bytes_(max_bytes) {
   for (const State& root : roots) number(root);
 }
 

@@ -20,7 +20,10 @@ class SmallGraph {
  public:
   using Vertex = std::uint32_t;
 
-  SmallGraph(const Model& model, const std::vector<State>& roots, Directions directions);
+  static constexpr std::size_t kMaxBytes = std::size_t{96} << 20;
+
+  SmallGraph(const Model& model, const std::vector<State>& roots, Directions directions,
+             std::size_t max_bytes = kMaxBytes);
 
   std::size_t size() const { return states_.size(); }
   Control control(Vertex vertex) const;
@@ -28,15 +31,15 @@ class SmallGraph {
 
   std::size_t bytes() const { return bytes_; }  // roughly
   // Whether it has outgrown the memory that is allowed to statistics. Callers then give up.
-  bool full() const { return bytes_ > kMaxBytes; }
+  bool full() const { return bytes_ > max_bytes_; }
   bool grow_whole();  // false if it became full first
 
  private:
-  static constexpr std::size_t kMaxBytes = std::size_t{96} << 20;
   Vertex number(const State& state);
 
   const Model& model_;
   bool add_predecessors_;
+  std::size_t max_bytes_;
   std::unordered_map<std::string, Vertex> numbers_;  // by control value and tokens, as bytes
   std::vector<const std::string*> states_;
   std::deque<std::vector<Vertex>> neighbours_;

@@ -9,6 +9,7 @@
 #include <optional>
 
 #include "base/json.hpp"
+#include "cluster/resources.hpp"
 #include "puzzle/big_count.hpp"
 #include "puzzle/reachability.hpp"
 #include "puzzle/slides.hpp"
@@ -48,13 +49,23 @@ Json board_graph(Rules rules) {
   return object;
 }
 
+// Half of what the process has left, since a graph's size is only roughly known.
+std::size_t room_for_a_graph(std::uint64_t memory_bytes) {
+  constexpr std::uint64_t kLeast = 1 << 20;
+  if (memory_bytes == 0) return SmallGraph::kMaxBytes;
+  const std::uint64_t left = memory_bytes - std::min(memory_bytes, resident_bytes());
+  return std::clamp<std::uint64_t>(left / 2, kLeast, SmallGraph::kMaxBytes);
+}
+
 class Statistics {
  public:
-  // Without a search there are no layers.
-  Statistics(const Puzzle& puzzle, const std::vector<Layer>& layers, bool complete)
+  // Without a search there are no layers. `memory_bytes` bounds the process, unless it is 0.
+  Statistics(const Puzzle& puzzle, const std::vector<Layer>& layers, bool complete,
+             std::uint64_t memory_bytes)
       : model_(puzzle.model()),
         theory_(model_),
         alike_(theory_.states_alike()),
+        graph_bytes_(room_for_a_graph(memory_bytes)),
         layers_(layers),
         complete_(complete),
         all_arcs_(complete && std::all_of(layers.begin(), layers.end(), [](const Layer& layer) {
@@ -141,7 +152,7 @@ class Statistics {
     });
     if (edge_within && model_.starts().size() == 1) return false;
     if (!edge_within && all_arcs_ && model_.undirected()) return true;
-    return is_bipartite(model_);
+    return is_bipartite(model_, graph_bytes_);
   }
 
   void add_girth(const char* key, const ShortestCycle& cycle) {
@@ -159,8 +170,8 @@ class Statistics {
 
   void add_cycles() {
     std::optional<bool> two_colours = bipartite();
-    const ShortestCycle cycle =
-        shortest_cycle(model_, {Directions::kIgnored, alike_, two_colours.value_or(false)});
+    const ShortestCycle cycle = shortest_cycle(
+        model_, {Directions::kIgnored, alike_, two_colours.value_or(false), graph_bytes_});
     if (!two_colours && cycle.length.value_or(0) % 2 == 1) two_colours = false;
     if (two_colours) {
       object_["bipartite"] = *two_colours;
@@ -171,7 +182,8 @@ class Statistics {
     if (model_.undirected()) {
       omit({"directed_girth"}, "the graph is undirected");
     } else {
-      add_girth("directed_girth", shortest_cycle(model_, {Directions::kFollowed, alike_}));
+      add_girth("directed_girth",
+                shortest_cycle(model_, {Directions::kFollowed, alike_, false, graph_bytes_}));
     }
   }
 
@@ -249,6 +261,7 @@ class Statistics {
   const Model& model_;
   Reachability theory_;
   bool alike_;
+  std::size_t graph_bytes_;
   const std::vector<Layer>& layers_;
   bool complete_;
   bool all_arcs_;
@@ -259,10 +272,12 @@ class Statistics {
 }  // namespace
 
 std::string statistics_json(const Puzzle& puzzle, const Result& result) {
-  return Statistics(puzzle, result.layers, result.complete()).json();
+  return Statistics(puzzle, result.layers, result.complete(), result.run.memory_bytes).json();
 }
 
-std::string statistics_json(const Puzzle& puzzle) { return Statistics(puzzle, {}, false).json(); }
+std::string statistics_json(const Puzzle& puzzle) {
+  return Statistics(puzzle, {}, false, 0).json();
+}
 
 double mean_distance(const std::vector<Layer>& layers) {
   long double states = 0;

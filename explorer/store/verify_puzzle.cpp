@@ -84,9 +84,13 @@ Fault positions_fault(const Result& result, const Puzzle& puzzle,
     return fmt::format("a state at depth {} has its blank where none was counted", depth);
   };
   const auto& starts = puzzle.model().starts();
+  // With repeated tokens, tracing one state to the start can take a fifth of a second.
+  const std::size_t most_traced = puzzle.model().distinct_tokens() ? antipodes.size() : 5;
+  std::size_t traced = 0;
   for (const Position& position : antipodes) {
     if (Fault fault = fault_of(position, result.layers.size() - 1)) return fault;
-    if (starts.size() == 1 && reachability.connected(starts[0], puzzle.state(position)) == false) {
+    if (starts.size() > 1 || traced++ >= most_traced) continue;
+    if (reachability.connected(starts[0], puzzle.state(position)) == false) {
       return "one of the deepest states cannot be reached from the start";
     }
   }

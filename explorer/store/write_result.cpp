@@ -49,6 +49,7 @@ void write_table(const Group& group, const std::string& name, const std::vector<
   for (const std::uint64_t length : lengths) width = std::max(width, length);
   using Row = std::remove_cvref_t<std::invoke_result_t<Pick, const Item&>>;
   std::vector<typename Row::value_type> values;
+  values.reserve(items.size() * width);
   std::uint64_t greatest = 0;
   for (const Item& item : items) {
     const Row& row = std::invoke(pick, item);

@@ -69,11 +69,13 @@ std::string plan_text(const Plan& plan, std::optional<Depth> max_depth,
   return statistics.empty() ? text : text + '\n' + statistics_text(statistics);
 }
 
-std::string plan_json(const Plan& plan, const std::string& statistics) {
+std::string plan_json(const Plan& plan, std::optional<Depth> max_depth,
+                      const std::string& statistics) {
   Json json;
   json["puzzle"] = plan.survey.subject.name;
   json["space_size"] = or_null(plan.survey.subject.space_size);
-  json["estimated_states"] = rounded_up(sum_of(plan.survey.layers));
+  json["estimated_states"] =
+      rounded_up(plan.survey.total && !max_depth ? *plan.survey.total : sum_of(plan.survey.layers));
   json["engine"] = plan.sizing.engine;
   json["engine_reason"] = plan.sizing.reason;
   json["ranks"] = plan.ranks;

@@ -11,6 +11,7 @@ namespace antipode {
 
 std::string plan_text(const Plan& plan, std::optional<Depth> max_depth,
                       const std::string& statistics);
-std::string plan_json(const Plan& plan, const std::string& statistics);
+std::string plan_json(const Plan& plan, std::optional<Depth> max_depth,
+                      const std::string& statistics);
 
 }  // namespace antipode

@@ -14,6 +14,7 @@ TEST_F(Plan, MemoryIsWithinATenthOfARealRun) {
     const Json real = json("explore -o a.h5 --force " + search);
     EXPECT_EQ(plan["engine"], real["engine"]);
     EXPECT_EQ(plan["space_size"], real["space_size"]);
+    EXPECT_EQ(plan["estimated_states"], real["states"]);
     EXPECT_EQ(plan["fits"], true);
     EXPECT_GT(plan["seconds"], 0);
     const auto peak = static_cast<double>(read_result(directory / "a.h5").run.peak_resident_bytes);

@@ -109,6 +109,16 @@ TEST(PositionReader, TakesTheSizeFromRowsTextOrCaller) {
   }
 }
 
+TEST(PositionReader, AListOfOneRowIsNoSquare) {
+  const std::vector<ReadPosition> found = read_positions(
+      {"", "{\"position\":[[0,1,2,3]]}\n[[1,2,0,3,4]]\n[[1,2],[3,0]]\n[[1],[0],[2],[3]]"}, {});
+  std::vector<std::string> sizes;
+  sizes.reserve(found.size());
+  for (const ReadPosition& position : found) sizes.push_back(position.board.size.name());
+  EXPECT_THAT(sizes, ElementsAre("4x1", "5x1", "2x2", "1x4"));
+  EXPECT_EQ(read_positions({"", "[[1, 2, 3, 0]]"}, {}).at(0).board.size.name(), "4x1");
+}
+
 TEST(PositionReader, NamesTheFault) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"1 2 3/4 5 5/7 8 0", "tile 5 is repeated, and tile 6 is missing"},
@@ -126,6 +136,8 @@ TEST(PositionReader, NamesTheFault) {
       {"1 2 3\n4 five 6\n7 8 0", "2! 'five' is not a tile's number"},
       {"1 2 three\n4 5 6\n7 8 0", "1! 'three' is not"},
       {"1,2,3\n4,5,0\n#DIV/0!,7,8", "3! '#DIV/0!' is not"},
+      {"n/a,7,8\n1,2,3\n4,5,0", "1! "},
+      {"not known;7;8\n1;2;3\n4;5;0", "1! "},
       {"1,2,3,0,#N/A", "'#N/A' is not"},
       {"1 2 -3 0", "'-3' is not"},
       {"1 2 3.5 0", "'3.5' is not"},

@@ -103,6 +103,10 @@ TEST(MoveReader, ReadsEverySpelling) {
     EXPECT_EQ(after(moves), end) << moves;
   }
   EXPECT_EQ(after("```csv\nsep=;\n8.0;7e+00;4\n```"), end);
+  EXPECT_EQ(after("['R2', 'D']"), end);
+  for (const char* primed : {"RD'L", "R D’", "'R' D'"}) {
+    EXPECT_THAT(after(primed), HasSubstr("move 2, 'D', has a prime")) << primed;
+  }
   EXPECT_THAT(after("8\n#REF!,4"), HasSubstr("move 2, '#REF!', is not"));
   EXPECT_EQ(after("LLU", Notation::kBlank), end);
   EXPECT_EQ(after("7 4", Notation::kTile, Metric::kMultiTile), end);
