@@ -60,7 +60,7 @@ Grouping usual_grouping(const Model& model, bool in_place) {
   // Blocks fill in fewer levels when the majors are the tokens that start to move last.
   Sequence order = model.starts().front().tokens;
   if (tokens > 0 && first_move_of(model, 0) > first_move_of(model, tokens - 1)) {
-    std::ranges::rotate(order, order.end() - static_cast<std::ptrdiff_t>(minors));
+    std::rotate(order.begin(), order.end() - static_cast<std::ptrdiff_t>(minors), order.end());
   }
   return {minors - b, b, order, in_place};
 }

@@ -29,7 +29,7 @@ SampledPosition sampled_position(const Puzzle& puzzle, const Sample& sample, Dep
     }
   }
   std::ranges::sort(sampled.moves);
-  sampled.moves.erase(std::ranges::unique(sampled.moves).begin(), sampled.moves.end());
+  sampled.moves.erase(std::unique(sampled.moves.begin(), sampled.moves.end()), sampled.moves.end());
   return sampled;
 }
 

@@ -59,7 +59,8 @@ std::string exact_key(Definition definition) {
   definition = with_starts(definition);
   definition.name = "puzzle";
   std::ranges::sort(definition.starts);
-  definition.starts.erase(std::ranges::unique(definition.starts).begin(), definition.starts.end());
+  definition.starts.erase(std::unique(definition.starts.begin(), definition.starts.end()),
+                          definition.starts.end());
   return to_toml(definition);
 }
 
