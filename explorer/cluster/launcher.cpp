@@ -4,8 +4,8 @@
 #include "cluster/launcher.hpp"
 
 #include <cstdlib>
-#include <filesystem>
 
+#include "base/file.hpp"
 #include "base/quantities.hpp"
 
 namespace antipode {
@@ -20,7 +20,7 @@ bool is_copy_of_first_rank(std::span<const std::string> words) {
     joined += (joined.empty() ? "" : " ") + argument;
   return parse_count(variable("OMPI_COMM_WORLD_RANK")) > 0U &&
          variable("OMPI_NUM_APP_CTX") == "1" &&
-         variable("OMPI_COMMAND") == std::filesystem::path(words.front()).filename() &&
+         Path(variable("OMPI_COMMAND")).filename() == Path(words.front()).filename() &&
          variable("OMPI_ARGV") == joined;
 }
 

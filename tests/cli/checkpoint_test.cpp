@@ -131,20 +131,23 @@ TEST_P(Killed, ResumesOnOtherRanksWithTheSameResult) {
   const std::string search =
       fmt::format("explore {} --max-depth {} --threads 1 --sample 3 --engine {}", mode.puzzle,
                   mode.depth, mode.engine);
-  std::string line = search + " --checkpoint c --checkpoint-every 0 -o killed.h5";
-  if (mode.spill_mebibytes > 0)
-    line += fmt::format(" --scratch s --memory {}", memory_with(mode.spill_mebibytes));
+  const auto line_for = [&](int ranks) {
+    std::string line = search + " --checkpoint c --checkpoint-every 0 -o killed.h5";
+    if (mode.spill_mebibytes == 0) return line;
+    const std::uint64_t more = kSanitized && ranks > 0 ? 24 : 0;  // it holds on to what MPI frees
+    return line + fmt::format(" --scratch s --memory {}", memory_with(mode.spill_mebibytes + more));
+  };
   std::mt19937_64 random(mode.depth);
   std::uint64_t generation = mode.first_kill;
   for (const int ranks : {0, 3, 2}) {
-    Running running(directory.path(), line, ranks);
+    Running running(directory.path(), line_for(ranks), ranks);
     ASSERT_TRUE(running.reaches_checkpoint(generation)) << running.log();
     // The first kill falls within the writing of a checkpoint.
     if (ranks > 0) std::this_thread::sleep_for(std::chrono::microseconds(random() % 4000));
     generation += 2 + random() % 2;
   }
   ASSERT_FALSE(exists("killed.h5"));
-  const Json resumed = json(line);
+  const Json resumed = json(line_for(0));
   EXPECT_EQ(resumed["layer_sizes"], published_to(mode.puzzle, mode.depth));
   EXPECT_GE(resumed["resumed_from_depth"], mode.first_kill - 2);
   EXPECT_TRUE(entries_of(directory / "s").empty());

@@ -87,7 +87,7 @@ TEST_F(ResultCommands, ARankWithWorkOfItsOwnDoesIt) {
                                         "OMPI_ARGV=check 1230", "OMPI_NUM_APP_CTX=1", setting}})
         .out;
   };
-  EXPECT_EQ(answer("OMPI_COMM_WORLD_RANK=2"), "");
+  EXPECT_EQ(answer("OMPI_COMMAND=build/antipode"), "");  // as since Open MPI 5
   for (const char* own : {"OMPI_COMMAND=script", "OMPI_ARGV=check $MINE", "OMPI_NUM_APP_CTX=2"}) {
     EXPECT_EQ(answer(own), run({"check", "1230"}).out) << own;
   }
