@@ -136,7 +136,8 @@ void recount_sparse(DataFile& file, const Model& model, Manifest& manifest) {
     sparse::Buffer<sparse::Word> words;
     for (std::size_t at = 0; at + 4 <= plain.size();) {
       const std::size_t bytes = number_at(plain, at, 4);
-      if (bytes > plain.size() - (at += 4) || !sparse::is_block(&plain[at], bytes, width)) break;
+      at += 4;
+      if (bytes > plain.size() - at || !sparse::is_block(&plain[at], bytes, width)) break;
       sparse::decode_block(&plain[at], width, words);
       at += bytes;
     }
