@@ -42,8 +42,8 @@ class DenseEngine final : public Engine {
       layout_.emplace(layout_of(record, *layout_));
     });
     // Files that an earlier run spilled are older than a checkpoint that has its own.
-    cluster_.together([&] {
-      if (!cluster_.is_root() || record.in_spill_directory || settings_.durable.empty()) return;
+    cluster_.on_root([&] {
+      if (record.in_spill_directory || settings_.durable.empty()) return;
       if (std::filesystem::exists(directory)) remove_sections(settings_.durable, settings_.staging);
     });
     set_up(record.in_spill_directory ? std::optional(record.parts) : std::nullopt);

@@ -25,9 +25,7 @@ Error taken_over(const Path& directory) {
 
 Checkpoint::Checkpoint(const Cluster& cluster, Path directory)
     : cluster_(cluster), directory_(std::move(directory)) {
-  cluster_.together([&] {
-    if (cluster_.is_root()) claim_.emplace(directory_);
-  });
+  cluster_.on_root([&] { claim_.emplace(directory_); });
   staging_ = directory_ / cluster_.broadcast(claim_ ? claim_->directory().filename() : "");
   cluster_.together([&] {
     if (held()) return;
@@ -53,8 +51,7 @@ void Checkpoint::explain(const Error& error) const {
 }
 
 void Checkpoint::on_root(const std::function<void()>& work) const {
-  cluster_.together([&] {
-    if (!cluster_.is_root()) return;
+  cluster_.on_root([&] {
     if (!held()) throw taken_over(directory_);
     work();
   });

@@ -116,9 +116,7 @@ void SharedFile::on_writers(const std::function<void()>& work) const {
     work();
     return;
   }
-  cluster_.together([&] {
-    if (cluster_.is_root()) work();
-  });
+  cluster_.on_root(work);
 }
 
 h5::Group SharedFile::open_group(const std::string& name) const {
