@@ -71,7 +71,7 @@ class InDirectory : public testing::Test {
     return json("plan 2x2")["memory_bytes_per_rank"].get<std::uint64_t>() + (mebibytes << 20);
   }
   void put(const std::string& name, const std::string& text) const {
-    File::create(directory / name).write(0, text.data(), text.size());
+    write_file(directory / name, text);
   }
   bool exists(const std::string& name) const { return std::filesystem::exists(directory / name); }
 

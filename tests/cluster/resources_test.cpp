@@ -20,7 +20,7 @@ class FakeMachine : public testing::Test {
  protected:
   void put(const std::string& name, const std::string& text) {
     std::filesystem::create_directories((root_ / name).parent_path());
-    File::create(root_ / name).write(0, text.data(), text.size());
+    test::write_file(root_ / name, text);
   }
   std::vector<double> amounts(SharedLimit::Kind kind) const {
     std::vector<double> found;

@@ -31,8 +31,7 @@ class ResumeOnRanks : public testing::Test {
   // Also forgets the files of the search before.
   Path new_checkpoint() const {
     Cluster::world().barrier();
-    Cluster::world().together([&] {
-      if (!Cluster::world().is_root()) return;
+    Cluster::world().on_root([&] {
       std::filesystem::remove_all(settings_.durable);
       std::filesystem::remove_all(directory_ / "state");
       std::filesystem::create_directory(directory_ / "state");
@@ -111,9 +110,7 @@ TEST_F(ResumeOnRanks, TheKeptSamplesOfVersion1GoOnInTheMiddleOfALevel) {
     const Path sample = source_path("tests/samples/dense-spill-1") / name;
     for (const bool spills : {false, true}) {
       const Path state = new_checkpoint();
-      Cluster::world().together([&] {
-        if (Cluster::world().is_root()) std::filesystem::copy(sample, settings_.durable);
-      });
+      Cluster::world().on_root([&] { std::filesystem::copy(sample, settings_.durable); });
       std::vector<Layer> layers;
       advance_to(*engine(*puzzle, false), layers, depth + 1);
       const auto resumed = engine(*puzzle, spills);

@@ -94,7 +94,7 @@ Scene make_scene(Stopped search) {
     spill_into_level(scene, directory.path());
   }
   for (const auto& entry : std::filesystem::recursive_directory_iterator(directory.path())) {
-    if (!entry.is_regular_file() || entry.path().filename() == "lock") continue;
+    if (!entry.is_regular_file()) continue;
     scene.files[entry.path().lexically_relative(directory.path())] = read_file(entry.path());
   }
   return scene;
@@ -162,7 +162,7 @@ Resumed resume(Stopped search, const Damage& damage, bool spills) {
   const TemporaryDirectory directory;
   for (const auto& [name, bytes] : with_damage(scene.files, scene.puzzle.model(), damage)) {
     std::filesystem::create_directories((directory / name).parent_path());
-    File::create(directory / name).write(0, bytes.data(), bytes.size());
+    write_file(directory / name, bytes);
   }
   try {
     const bool on_disk = spills && search <= Stopped::kSpilledPancakes;

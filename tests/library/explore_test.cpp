@@ -174,8 +174,7 @@ TEST_F(LibraryOnRanks, StopsOnASignalAndResumes) {
 
 TEST_F(LibraryOnRanks, ResumesTheKeptSampleOfVersion1) {
   options.checkpoint = directory / "checkpoint";
-  cluster.together([&] {
-    if (!cluster.is_root()) return;
+  cluster.on_root([&] {
     std::filesystem::copy(source_path("tests/samples/checkpoint-1-library"), options.checkpoint,
                           std::filesystem::copy_options::recursive);
   });

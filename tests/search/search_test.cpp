@@ -105,9 +105,7 @@ class SearchOnRanks : public testing::Test {
     }
   }
   void put(const Path& file, const std::string& text) const {
-    cluster.together([&] {
-      if (cluster.is_root()) File::create(file).write(0, text.data(), text.size());
-    });
+    cluster.on_root([&] { test::write_file(file, text); });
   }
   std::set<std::string> names_in(const Path& place) const {
     cluster.barrier();
@@ -227,9 +225,7 @@ TEST_F(SearchOnRanks, RefusesADamagedManifest) {
 TEST_F(SearchOnRanks, StopsIfAnotherRunTakesTheDirectory) {
   options.checkpoint = directory.path();
   Search search(cluster, subject, options);
-  cluster.together([&] {
-    if (cluster.is_root()) discard(search.settings().staging);
-  });
+  cluster.on_root([&] { discard(search.settings().staging); });
   EXPECT_THAT([&] { search.run({.engine = engine}); },
               testing::ThrowsMessage<SharedError>(HasSubstr("another run has taken")));
 }

@@ -85,9 +85,7 @@ TEST(SparseResumeOnRanks, RefusesADamagedCheckpoint) {
   const std::string whole = read_file(file);
   const auto load = [&](const std::string& bytes, const std::string& text, Depth depth) {
     cluster.barrier();
-    cluster.together([&] {
-      if (cluster.is_root()) File::create(file).write(0, bytes.data(), bytes.size());
-    });
+    cluster.on_root([&] { write_file(file, bytes); });
     SparseRun(puzzle, audited()).engine->load(directory.path(), text, depth);
   };
   const auto says = [](const char* text) { return ThrowsMessage<SharedError>(HasSubstr(text)); };

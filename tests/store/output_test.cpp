@@ -138,9 +138,7 @@ TEST(SharedFileOnRanks, HoldsTheSameWithAndWithoutParallelHdf5) {
   };
   for (const bool parallel : {false, SharedFile::hdf5_is_parallel()}) {
     const Path path = directory / "r.h5";
-    cluster.together([&] {
-      if (cluster.is_root()) create_result_file(path).close_file();
-    });
+    cluster.on_root([&] { create_result_file(path).close_file(); });
     SharedFile file(cluster, path, parallel);
     SharedArray pairs = file.create_array("g", "pairs", {h5::Element::kU16, 0, 2, 64});
     SharedArray placed = file.create_array("g", "placed", {h5::Element::kU32, 100 * ranks, 0, 64});

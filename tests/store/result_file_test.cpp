@@ -151,7 +151,7 @@ TEST(ResultFile, NeverMisreadsAChangedByte) {
   for (const auto& [at, change] : changes) {
     std::string changed = bytes;
     changed[at] = static_cast<char>(changed[at] ^ change);
-    File::create(directory / "c.h5").write(0, changed.data(), changed.size());
+    write_file(directory / "c.h5", changed);
     try {
       ASSERT_EQ(spelt_out(read_result(directory / "c.h5")), right) << at;
     } catch (const Error& error) {

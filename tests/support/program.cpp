@@ -24,7 +24,7 @@ std::vector<std::string> program_words(int ranks) {
 
 Outcome run_program(const std::vector<std::string>& arguments, const Launch& launch) {
   const TemporaryDirectory streams;
-  File::create(streams / "in").write(0, launch.input.data(), launch.input.size());
+  write_file(streams / "in", launch.input);
   std::string command = "cd";
   command += shell_word(launch.directory.empty() ? streams.path() : launch.directory) + " && env";
   for (const auto& words : {launch.environment, program_words(launch.ranks), arguments}) {
