@@ -20,11 +20,6 @@ bool only(std::string_view text, std::string_view allowed) {
   return text.find_first_not_of(allowed) == kNowhere;
 }
 
-std::string_view trimmed(std::string_view text, std::string_view unwanted) {
-  text.remove_prefix(std::min(text.size(), text.find_first_not_of(unwanted)));
-  return text.substr(0, text.find_last_not_of(unwanted) + 1);
-}
-
 // Returns 0 for a character that has no ASCII form.
 char plain_form(char32_t c) {
   const auto among = [c](std::u32string_view set) { return set.find(c) != kNowhere; };
@@ -159,6 +154,11 @@ class FieldSplitter {
 };
 
 }  // namespace
+
+std::string_view trimmed(std::string_view text, std::string_view unwanted) {
+  text.remove_prefix(std::min(text.size(), text.find_first_not_of(unwanted)));
+  return text.substr(0, text.find_last_not_of(unwanted) + 1);
+}
 
 std::string plain_punctuation(std::string_view text) {
   std::string plain;

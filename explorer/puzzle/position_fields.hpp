@@ -26,6 +26,8 @@ struct Field {
   bool may_be_padding = false;  // empty, but perhaps only a stray comma or tab
 };
 
+std::string_view trimmed(std::string_view text, std::string_view unwanted);
+
 // Replaces the spaces, dashes, quotes and box drawing of word processors by their ASCII forms.
 std::string plain_punctuation(std::string_view text);
 

@@ -33,9 +33,8 @@ bool has_cells_of_numbers(std::string_view line) {
   while (!line.empty()) {
     const std::string_view cell = line.substr(0, line.find_first_of(",;\t"));
     line.remove_prefix(std::min(line.size(), cell.size() + 1));
-    const std::size_t first = cell.find_first_not_of(" \"");
-    if (first == std::string_view::npos) continue;
-    lead += field_number(cell.substr(first, cell.find_last_not_of(" \"") + 1 - first)) ? 1 : -1;
+    const std::string_view content = trimmed(cell, " \"");
+    if (!content.empty()) lead += field_number(content) ? 1 : -1;
   }
   return lead > 0;
 }
