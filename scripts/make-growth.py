@@ -24,14 +24,16 @@ import tomllib
 ROOT = Path(__file__).resolve().parents[1]
 COLUMNS = ["puzzle", "layer_sizes", "command", "confirmed_by"]
 DENSE = "--engine dense"
+SCRATCH = "--scratch scratch"
 
-# The sparse engine confirms a whole search of up to this many states. Of a larger one it confirms
-# the first layers, as far as this many arcs lead.
+# The sparse engine confirms a whole search of up to SPARSE_STATES, or up to SPARSE_STATES_ALONE
+# where the other layout cannot. Otherwise it confirms the layers that SPARSE_ARCS arcs lead to.
 SPARSE_STATES = math.factorial(10)
+SPARSE_STATES_ALONE = 10**8
 SPARSE_ARCS = 20_000_000
 
-# The coset layout confirms a whole search of up to this many states, which fit in memory.
-COSET_STATES = math.factorial(13)
+# The coset layout confirms a whole search of up to this many states.
+COSET_STATES = math.factorial(14)
 
 # The dense engine has the symmetric layout for no more tokens than this (docs/limits.md).
 SYMMETRIC_TOKENS = 20
@@ -39,26 +41,28 @@ SYMMETRIC_TOKENS = 20
 # For each family, the first n to search and the last. The first is past the published tables, or
 # where there are none it has a million states.
 FAMILIES = {
-    "consecutive-k-cycles:{},3": (10, 12),
-    "consecutive-k-cycles:{},4": (10, 12),
-    "consecutive-k-cycles:{},5": (10, 12),
-    **{f"cubic-pancake:{{}},{flips}": (10, 12) for flips in range(1, 8)},
+    "block-interchange:{}": (10, 12),
+    "burnt-pancake:{}": (10, 10),
+    **{f"consecutive-k-cycles:{{}},{k}": (10, 13) for k in (3, 4, 5)},
+    **{f"cubic-pancake:{{}},{flips}": (10, 13) for flips in range(1, 8)},
+    "cyclic-coxeter:{}": (14, 14),
     "down-cycles:{}": (7, 12),
-    "generalized-stars:{},2": (10, 12),
-    "increasing-k-cycles:{},3": (10, 11),
-    "increasing-k-cycles:{},4": (10, 11),
-    "increasing-k-cycles:{},5": (10, 11),
-    "koltsov3:{}": (10, 12),
-    "larx:{}": (8, 12),
-    "lsl-cycles:{}": (8, 12),
-    "prefix-cycles:{}": (9, 12),
-    "prefix-transpositions:{}": (11, 12),
-    "sheveleva2:{},1": (10, 12),
-    "three-cycles-01i:{}": (10, 12),
-    "three-cycles-0ij:{}": (10, 12),
-    "wrapped-k-cycles:{},3": (10, 12),
-    "wrapped-k-cycles:{},4": (10, 12),
-    "wrapped-k-cycles:{},5": (10, 12),
+    "generalized-stars:{},2": (10, 13),
+    **{f"increasing-k-cycles:{{}},{k}": (10, 12) for k in (3, 4, 5)},
+    "koltsov3:{}": (10, 13),
+    "larx:{}": (8, 13),
+    "lsl-cycles:{}": (8, 13),
+    "prefix-cycles:{}": (9, 13),
+    "prefix-transpositions:{}": (11, 13),
+    "rapaport-m1:{}": (13, 13),
+    "rapaport-m2:{}": (14, 14),
+    "sheveleva2:{},1": (10, 13),
+    "signed-reversals:{}": (10, 10),
+    "stars:{}": (12, 13),
+    "three-cycles:{}": (10, 13),
+    "three-cycles-01i:{}": (10, 13),
+    "three-cycles-0ij:{}": (10, 13),
+    **{f"wrapped-k-cycles:{{}},{k}": (10, 13) for k in (3, 4, 5)},
 }
 
 
@@ -67,15 +71,15 @@ class Search(NamedTuple):
     arguments: str
 
 
-def member(name: str) -> Search:
-    return Search(name, f"{name} {DENSE}")
+def member(name: str, large: bool = False) -> Search:
+    return Search(name, f"{name} {DENSE} {SCRATCH}" if large else f"{name} {DENSE}")
 
 
 def members(least: int, most: int) -> Iterator[Search]:
     for n in range(least, most + 1):
         for name, (first, last) in FAMILIES.items():
             if first <= n <= last:
-                yield member(name.format(n))
+                yield member(name.format(n), large=n >= 14)
 
 
 def torus(size: str) -> Search:
@@ -98,10 +102,15 @@ def searches() -> Iterator[Search]:
     yield from map(member, ["loopover:5x2", "loopover:4x3", "loopover:6x2"])
     yield from map(torus, ["4x3", "6x2"])
     yield from itertools.starmap(two_blanks, [(4, 3), (6, 2)])
-    yield from members(12, 12)
+    yield from members(12, 13)
+    yield from map(member, ["globe:1,3", "globe:3,2"])
+    yield two_blanks(7, 2)
+    yield torus("7x2")
+    yield from members(14, 14)
     yield Search("unbounded board", "docs/results/unbounded.toml --max-depth 18")
-    yield Search("6x6", "6x6 --max-depth 24 --scratch scratch")
-    yield Search("5x3 blank 1,2", f"5x3 --blank 1,2 {DENSE} --scratch scratch")
+    yield Search("6x6", f"6x6 --max-depth 24 {SCRATCH}")
+    for cell in ("1,2", "1,3", "2,1", "2,2", "2,3"):
+        yield Search(f"5x3 blank {cell}", f"5x3 --blank {cell} {DENSE} {SCRATCH}")
 
 
 def board_edges(size: str, wrap: bool) -> list[list[int]]:
@@ -143,11 +152,9 @@ class Program:
         return done.stdout
 
     def explore(self, arguments: str, output: str) -> Any:
-        words = shlex.split(arguments)
-        if "--scratch" in words:
-            words[words.index("--scratch") + 1] = str(self.directory)
-        files = ["-o", str(self.directory / output), "--force", "--json"]
-        return json.loads(self.call("explore", *words, *self.options, *files))
+        words = shlex.split(arguments.replace(SCRATCH, ""))
+        files = ["--scratch", str(self.directory), "-o", str(self.directory / output), "--force"]
+        return json.loads(self.call("explore", *words, *self.options, *files, "--json"))
 
 
 def second_runs(search: Search, first: Any, program: Program) -> Iterator[tuple[str, str]]:
@@ -157,17 +164,19 @@ def second_runs(search: Search, first: Any, program: Program) -> Iterator[tuple[
             sys.exit(f"{search.puzzle} used no symmetry, so a run without is no second run")
         yield "a run without symmetry", f"{search.arguments} --symmetry off"
         return
-    sparse = search.arguments.replace(DENSE, "--engine sparse")
-    if first["states"] > SPARSE_STATES:
-        # Where the tokens take all orders, or half, the first run had the symmetric layout.
+    # Where the tokens take all orders, or half, the first run had the symmetric layout.
+    states = first["states"]
+    places = sum(map(len, first["antipodes"][0]))
+    by_cosets = states > SPARSE_STATES and math.factorial(places) / 2 <= states <= COSET_STATES
+    if by_cosets:
         definition = tomllib.loads(program.call("show", first["output"], "--definition"))
-        places = sum(map(len, first["antipodes"][0]))
-        if math.factorial(places) / 2 <= first["states"] <= COSET_STATES:
-            config = program.directory / "idle-tokens.toml"
-            config.write_text(with_idle_tokens(definition))
-            yield "the coset layout", f"{shlex.quote(str(config))} {DENSE}"
+        config = program.directory / "idle-tokens.toml"
+        config.write_text(with_idle_tokens(definition))
+        yield "the coset layout", f"{shlex.quote(str(config))} {DENSE}"
+    sparse = search.arguments.replace(DENSE, "--engine sparse")
+    if by_cosets or states > SPARSE_STATES_ALONE:
         expanded = itertools.accumulate(first["layer_sizes"])
-        depth = sum(states * first["move_count"] <= SPARSE_ARCS for states in expanded)
+        depth = sum(count * first["move_count"] <= SPARSE_ARCS for count in expanded)
         if depth < first["eccentricity"]:
             sparse += f" --max-depth {depth}"
     yield "the sparse engine", sparse
@@ -211,6 +220,7 @@ def main() -> None:
     parser.add_argument("-o", "--output", type=Path, default=ROOT / "docs/results/growth.csv")
     parser.add_argument("--only", default="", metavar="REGEX", help="only puzzles that match")
     parser.add_argument("--program", type=Path, default=ROOT / "build/antipode")
+    parser.add_argument("--scratch", default=".", metavar="DIR", help="on a disk with 50 GB free")
     parser.add_argument("options", nargs="*", help="for every search, after --: -- --threads 1")
     given = parser.parse_args()
 
@@ -218,8 +228,8 @@ def main() -> None:
     if given.output.exists():
         rows = list(csv.DictReader(given.output.read_text().splitlines()))
     done = {row["puzzle"] for row in rows}
-    with tempfile.TemporaryDirectory() as directory:
-        program = Program(given.program.resolve(), given.options, Path(directory))
+    with tempfile.TemporaryDirectory(prefix="scratch-", dir=given.scratch) as directory:
+        program = Program(given.program.resolve(), given.options, Path(directory).resolve())
         for search in searches():
             if search.puzzle not in done and re.search(given.only, search.puzzle):
                 rows.append(make_row(search, program))

@@ -1,6 +1,7 @@
 """docs/results.md says what docs/results/growth.csv holds, and the script makes that file."""
 
 import csv
+import itertools
 import json
 import math
 import os
@@ -36,8 +37,9 @@ def value(formula: str, n: int) -> int:
 def test_the_rows_are_counted_and_confirmed() -> None:
     large = sum(sum(sizes) >= 10**6 for sizes in SIZES.values())
     assert f"has {len(ROWS)} lists of layer sizes, {large} of them" in PAGE
-    whole = {r["puzzle"] for r in ROWS if " in all " in r["confirmed_by"]}
-    assert {puzzle.split()[0] for puzzle in SIZES.keys() - whole} <= {"6x6", "5x3"}  # as it says
+    in_part = {r["puzzle"].split()[0] for r in ROWS if " in all " not in r["confirmed_by"]}
+    exceptions = PAGE.split("Every layer was found twice")[1].split(".")[0]
+    assert in_part == set(re.findall(r"[`[](\S+)[`\]]", exceptions))
 
 
 def test_the_tables_are_those_of_the_file() -> None:
@@ -46,7 +48,7 @@ def test_the_tables_are_those_of_the_file() -> None:
             sizes = SIZES.get(family.replace(":n", f":{n}"))
             form = {1: "{}", 2: "{} A"}.get(sizes and math.factorial(n) / sum(sizes), "({})")
             assert cell == (form.format(len(sizes) - 1) if sizes else ""), family
-    for puzzle, *cells in table("Tori"):
+    for puzzle, *cells in table("Other puzzles"):
         sizes = SIZES[puzzle]
         assert cells == [f"{sum(sizes):,}", str(len(sizes) - 1), f"{sizes[-1]:,}"]
     for puzzle, depth, states in table("Large boards"):
@@ -62,7 +64,7 @@ def test_the_conjectures_fit(tmp_path: Path) -> None:
     expected = {}
     for family, *_, conjecture in table("Families"):
         formula, _, first = conjecture.partition(", from n = ")
-        for n in range(int(first or 4), 13) if formula else ():
+        for n in range(int(first or 4), 15) if formula else ():
             expected[family.replace(":n", f":{n}")] = n, value(formula, n)
     found = {puzzle: len(sizes) - 1 for puzzle, sizes in SIZES.items()}
     small = [puzzle for puzzle, (n, _) in expected.items() if puzzle not in found and n <= 10]
@@ -74,12 +76,27 @@ def test_the_conjectures_fit(tmp_path: Path) -> None:
         assert found[puzzle] == expected[puzzle][1], puzzle
 
 
+def test_the_remarks_on_families_hold() -> None:
+    stirling = [1]
+    for n in range(2, 13):
+        stirling = [a + (n - 1) * b for a, b in zip([*stirling, 0], [0, *stirling], strict=True)]
+        assert n < 7 or SIZES[f"down-cycles:{n}"] == stirling
+    for n in (10, 12):
+        assert SIZES[f"cubic-pancake:{n},6"] == SIZES[f"cubic-pancake:{n},1"]
+    for n in range(9, 14):
+        within = list(itertools.accumulate(SIZES[f"prefix-cycles:{n}"]))
+        assert within == [math.perm(n, depth) for depth in range(n)]
+    for n in range(4, 8):
+        assert len(SIZES[f"{n}x2 blanks 1,1 1,2"]) - 1 == 2 * n**2 - 6
+
+
 @pytest.mark.skipif(sys.version_info < (3, 11), reason="the script needs tomllib")
 def test_the_script_makes_the_same_rows(tmp_path: Path) -> None:
     only = "^(4x2 torus|4x3 blanks|larx:8)"  # the second is confirmed by the other layout
     again = tmp_path / "again.csv"
     script = [sys.executable, ROOT / "scripts" / "make-growth.py", "--program", PROGRAM]
-    subprocess.run([*script, "--only", only, "-o", again, "--", "--threads", "1"], check=True)
+    files = ["-o", again, "--scratch", tmp_path]
+    subprocess.run([*script, "--only", only, *files, "--", "--threads", "1"], check=True)
     kept = [line for line in LINES[1:] if re.search(only, line.lstrip('"'))]
     assert len(kept) == 3
     assert again.read_text().splitlines() == [LINES[0], *kept]
