@@ -39,30 +39,30 @@ COSET_STATES = math.factorial(14)
 SYMMETRIC_TOKENS = 20
 
 # For each family, the first n to search and the last. The first is past the published tables, or
-# where there are none it has a million states.
+# where there are none it has a million states. No search needs more than 12 GB.
 FAMILIES = {
-    "block-interchange:{}": (10, 12),
+    "block-interchange:{}": (10, 13),
     "burnt-pancake:{}": (10, 10),
-    **{f"consecutive-k-cycles:{{}},{k}": (10, 13) for k in (3, 4, 5)},
-    **{f"cubic-pancake:{{}},{flips}": (10, 13) for flips in range(1, 8)},
+    **{f"consecutive-k-cycles:{{}},{k}": (10, 14) for k in (3, 4, 5)},
+    **{f"cubic-pancake:{{}},{flips}": (10, 13) for flips in (1, 3, 6, 7)},
+    **{f"cubic-pancake:{{}},{flips}": (10, 14) for flips in (2, 4, 5)},
     "cyclic-coxeter:{}": (14, 14),
     "down-cycles:{}": (7, 12),
-    "generalized-stars:{},2": (10, 13),
-    **{f"increasing-k-cycles:{{}},{k}": (10, 12) for k in (3, 4, 5)},
+    "generalized-stars:{},2": (10, 14),
+    **{f"increasing-k-cycles:{{}},{k}": (10, 13) for k in (3, 4, 5)},
     "koltsov3:{}": (10, 13),
     "larx:{}": (8, 13),
     "lsl-cycles:{}": (8, 13),
     "prefix-cycles:{}": (9, 13),
     "prefix-transpositions:{}": (11, 13),
     "rapaport-m1:{}": (13, 13),
-    "rapaport-m2:{}": (14, 14),
-    "sheveleva2:{},1": (10, 13),
+    "sheveleva2:{},1": (10, 14),
     "signed-reversals:{}": (10, 10),
-    "stars:{}": (12, 13),
+    "stars:{}": (12, 14),
     "three-cycles:{}": (10, 13),
-    "three-cycles-01i:{}": (10, 13),
-    "three-cycles-0ij:{}": (10, 13),
-    **{f"wrapped-k-cycles:{{}},{k}": (10, 13) for k in (3, 4, 5)},
+    "three-cycles-01i:{}": (10, 14),
+    "three-cycles-0ij:{}": (10, 14),
+    **{f"wrapped-k-cycles:{{}},{k}": (10, 14) for k in (3, 4, 5)},
 }
 
 
@@ -71,15 +71,15 @@ class Search(NamedTuple):
     arguments: str
 
 
-def member(name: str, large: bool = False) -> Search:
-    return Search(name, f"{name} {DENSE} {SCRATCH}" if large else f"{name} {DENSE}")
+def member(name: str) -> Search:
+    return Search(name, f"{name} {DENSE}")
 
 
 def members(least: int, most: int) -> Iterator[Search]:
     for n in range(least, most + 1):
         for name, (first, last) in FAMILIES.items():
             if first <= n <= last:
-                yield member(name.format(n), large=n >= 14)
+                yield member(name.format(n))
 
 
 def torus(size: str) -> Search:
@@ -89,7 +89,9 @@ def torus(size: str) -> Search:
 
 def two_blanks(columns: int, rows: int) -> Search:
     tiles = [0, *range(columns * rows - 1)]
-    start = "/".join(" ".join(map(str, tiles[r * columns :][:columns])) for r in range(rows))
+    start = "/".join(
+        " ".join(map(str, tiles[r * columns :][:columns])) for r in range(rows)
+    )
     size = f"{columns}x{rows}"
     return Search(f"{size} blanks 1,1 1,2", f"{size} --start '{start}' {DENSE}")
 
@@ -146,30 +148,46 @@ class Program:
         self.directory = directory
 
     def call(self, *arguments: str | Path) -> str:
-        done = subprocess.run([self.path, *arguments], cwd=ROOT, capture_output=True, text=True)
+        done = subprocess.run(
+            [self.path, *arguments], cwd=ROOT, capture_output=True, text=True
+        )
         if done.returncode != 0:
             sys.exit(f"{shlex.join(map(str, done.args))}\n{done.stdout}{done.stderr}")
         return done.stdout
 
     def explore(self, arguments: str, output: str) -> Any:
         words = shlex.split(arguments.replace(SCRATCH, ""))
-        files = ["--scratch", str(self.directory), "-o", str(self.directory / output), "--force"]
+        files = [
+            "--scratch",
+            str(self.directory),
+            "-o",
+            str(self.directory / output),
+            "--force",
+        ]
         return json.loads(self.call("explore", *words, *self.options, *files, "--json"))
 
 
-def second_runs(search: Search, first: Any, program: Program) -> Iterator[tuple[str, str]]:
+def second_runs(
+    search: Search, first: Any, program: Program
+) -> Iterator[tuple[str, str]]:
     """What each is called, and its arguments."""
     if first["engine"] == "sparse":
         if first["symmetries"] == 1:
-            sys.exit(f"{search.puzzle} used no symmetry, so a run without is no second run")
+            sys.exit(
+                f"{search.puzzle} used no symmetry, so a run without is no second run"
+            )
         yield "a run without symmetry", f"{search.arguments} --symmetry off"
         return
     # Where the tokens take all orders, or half, the first run had the symmetric layout.
     states = first["states"]
     places = sum(map(len, first["antipodes"][0]))
-    by_cosets = states > SPARSE_STATES and math.factorial(places) / 2 <= states <= COSET_STATES
+    by_cosets = (
+        states > SPARSE_STATES and math.factorial(places) / 2 <= states <= COSET_STATES
+    )
     if by_cosets:
-        definition = tomllib.loads(program.call("show", first["output"], "--definition"))
+        definition = tomllib.loads(
+            program.call("show", first["output"], "--definition")
+        )
         config = program.directory / "idle-tokens.toml"
         config.write_text(with_idle_tokens(definition))
         yield "the coset layout", f"{shlex.quote(str(config))} {DENSE}"
@@ -190,7 +208,9 @@ def make_row(search: Search, program: Program) -> dict[str, str]:
         second = program.explore(arguments, "second.h5")
         count = len(sizes) if second["complete"] else len(second["layer_sizes"])
         if second["layer_sizes"] != sizes[:count]:
-            sys.exit(f"{search.arguments}: {sizes}\nbut {arguments}: {second['layer_sizes']}")
+            sys.exit(
+                f"{search.arguments}: {sizes}\nbut {arguments}: {second['layer_sizes']}"
+            )
         if second["puzzle"] == first["puzzle"]:
             program.call("verify", first["output"], second["output"])
         extent = "all" if count == len(sizes) else f"the first {count} of"
@@ -217,11 +237,19 @@ def write(rows: list[dict[str, str]], output: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("-o", "--output", type=Path, default=ROOT / "docs/results/growth.csv")
-    parser.add_argument("--only", default="", metavar="REGEX", help="only puzzles that match")
+    parser.add_argument(
+        "-o", "--output", type=Path, default=ROOT / "docs/results/growth.csv"
+    )
+    parser.add_argument(
+        "--only", default="", metavar="REGEX", help="only puzzles that match"
+    )
     parser.add_argument("--program", type=Path, default=ROOT / "build/antipode")
-    parser.add_argument("--scratch", default=".", metavar="DIR", help="on a disk with 50 GB free")
-    parser.add_argument("options", nargs="*", help="for every search, after --: -- --threads 1")
+    parser.add_argument(
+        "--scratch", default=".", metavar="DIR", help="on a disk with 50 GB free"
+    )
+    parser.add_argument(
+        "options", nargs="*", help="for every search, after --: -- --threads 1"
+    )
     given = parser.parse_args()
 
     rows = []
@@ -229,12 +257,17 @@ def main() -> None:
         rows = list(csv.DictReader(given.output.read_text().splitlines()))
     done = {row["puzzle"] for row in rows}
     with tempfile.TemporaryDirectory(prefix="scratch-", dir=given.scratch) as directory:
-        program = Program(given.program.resolve(), given.options, Path(directory).resolve())
+        program = Program(
+            given.program.resolve(), given.options, Path(directory).resolve()
+        )
         for search in searches():
             if search.puzzle not in done and re.search(given.only, search.puzzle):
                 rows.append(make_row(search, program))
                 write(rows, given.output)
-                print(f"{search.puzzle}: confirmed by {rows[-1]['confirmed_by']}", flush=True)
+                print(
+                    f"{search.puzzle}: confirmed by {rows[-1]['confirmed_by']}",
+                    flush=True,
+                )
 
 
 if __name__ == "__main__":
