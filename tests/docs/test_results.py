@@ -66,6 +66,24 @@ def test_the_tables_are_those_of_the_file() -> None:
         assert cells == [str(len(sizes) - 1), str(sizes[-1]), f"{mean:.4f}"]
 
 
+def test_the_six_searches_of_5x3_check_one_another() -> None:
+    published = (ROOT / "explorer" / "verify" / "published_layers.inc").read_text()
+    corner = list(map(int, published.split('"5x3 = ')[1].split('"')[0].split()))
+    by_cell = [
+        SIZES.get(f"5x3 blank {min(row, 4 - row)},{min(column, 6 - column)}", corner)
+        for row, column in itertools.product(range(1, 4), range(1, 6))
+    ]
+    assert by_cell.count(corner) == 4
+    assert {(len(sizes) - 1, sizes[-1]) for sizes in by_cell} == {(84, 1)}
+    # The width is odd, so in reading order the cells alternate in colour.
+    black, white = (
+        list(map(sum, zip(*by_cell[first::2], strict=True))) for first in (0, 1)
+    )
+    assert black[1::2] == white[1::2]
+    total = sum(depth * size for sizes in by_cell for depth, size in enumerate(sizes))
+    assert f"is {total / len(by_cell) / (sum(corner) - 1):.4f}." in PAGE
+
+
 def test_the_conjectures_fit(tmp_path: Path) -> None:
     expected = {}
     for family, *_, conjecture in table("Families"):
