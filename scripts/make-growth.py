@@ -89,9 +89,7 @@ def torus(size: str) -> Search:
 
 def two_blanks(columns: int, rows: int) -> Search:
     tiles = [0, *range(columns * rows - 1)]
-    start = "/".join(
-        " ".join(map(str, tiles[r * columns :][:columns])) for r in range(rows)
-    )
+    start = "/".join(" ".join(map(str, tiles[r * columns :][:columns])) for r in range(rows))
     size = f"{columns}x{rows}"
     return Search(f"{size} blanks 1,1 1,2", f"{size} --start '{start}' {DENSE}")
 
@@ -148,46 +146,30 @@ class Program:
         self.directory = directory
 
     def call(self, *arguments: str | Path) -> str:
-        done = subprocess.run(
-            [self.path, *arguments], cwd=ROOT, capture_output=True, text=True
-        )
+        done = subprocess.run([self.path, *arguments], cwd=ROOT, capture_output=True, text=True)
         if done.returncode != 0:
             sys.exit(f"{shlex.join(map(str, done.args))}\n{done.stdout}{done.stderr}")
         return done.stdout
 
     def explore(self, arguments: str, output: str) -> Any:
         words = shlex.split(arguments.replace(SCRATCH, ""))
-        files = [
-            "--scratch",
-            str(self.directory),
-            "-o",
-            str(self.directory / output),
-            "--force",
-        ]
+        files = ["--scratch", str(self.directory), "-o", str(self.directory / output), "--force"]
         return json.loads(self.call("explore", *words, *self.options, *files, "--json"))
 
 
-def second_runs(
-    search: Search, first: Any, program: Program
-) -> Iterator[tuple[str, str]]:
+def second_runs(search: Search, first: Any, program: Program) -> Iterator[tuple[str, str]]:
     """What each is called, and its arguments."""
     if first["engine"] == "sparse":
         if first["symmetries"] == 1:
-            sys.exit(
-                f"{search.puzzle} used no symmetry, so a run without is no second run"
-            )
+            sys.exit(f"{search.puzzle} used no symmetry, so a run without is no second run")
         yield "a run without symmetry", f"{search.arguments} --symmetry off"
         return
     # Where the tokens take all orders, or half, the first run had the symmetric layout.
     states = first["states"]
     places = sum(map(len, first["antipodes"][0]))
-    by_cosets = (
-        states > SPARSE_STATES and math.factorial(places) / 2 <= states <= COSET_STATES
-    )
+    by_cosets = states > SPARSE_STATES and math.factorial(places) / 2 <= states <= COSET_STATES
     if by_cosets:
-        definition = tomllib.loads(
-            program.call("show", first["output"], "--definition")
-        )
+        definition = tomllib.loads(program.call("show", first["output"], "--definition"))
         config = program.directory / "idle-tokens.toml"
         config.write_text(with_idle_tokens(definition))
         yield "the coset layout", f"{shlex.quote(str(config))} {DENSE}"
@@ -208,9 +190,7 @@ def make_row(search: Search, program: Program) -> dict[str, str]:
         second = program.explore(arguments, "second.h5")
         count = len(sizes) if second["complete"] else len(second["layer_sizes"])
         if second["layer_sizes"] != sizes[:count]:
-            sys.exit(
-                f"{search.arguments}: {sizes}\nbut {arguments}: {second['layer_sizes']}"
-            )
+            sys.exit(f"{search.arguments}: {sizes}\nbut {arguments}: {second['layer_sizes']}")
         if second["puzzle"] == first["puzzle"]:
             program.call("verify", first["output"], second["output"])
         extent = "all" if count == len(sizes) else f"the first {count} of"
@@ -237,19 +217,11 @@ def write(rows: list[dict[str, str]], output: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "-o", "--output", type=Path, default=ROOT / "docs/results/growth.csv"
-    )
-    parser.add_argument(
-        "--only", default="", metavar="REGEX", help="only puzzles that match"
-    )
+    parser.add_argument("-o", "--output", type=Path, default=ROOT / "docs/results/growth.csv")
+    parser.add_argument("--only", default="", metavar="REGEX", help="only puzzles that match")
     parser.add_argument("--program", type=Path, default=ROOT / "build/antipode")
-    parser.add_argument(
-        "--scratch", default=".", metavar="DIR", help="on a disk with 50 GB free"
-    )
-    parser.add_argument(
-        "options", nargs="*", help="for every search, after --: -- --threads 1"
-    )
+    parser.add_argument("--scratch", default=".", metavar="DIR", help="on a disk with 50 GB free")
+    parser.add_argument("options", nargs="*", help="for every search, after --: -- --threads 1")
     given = parser.parse_args()
 
     rows = []
@@ -257,17 +229,12 @@ def main() -> None:
         rows = list(csv.DictReader(given.output.read_text().splitlines()))
     done = {row["puzzle"] for row in rows}
     with tempfile.TemporaryDirectory(prefix="scratch-", dir=given.scratch) as directory:
-        program = Program(
-            given.program.resolve(), given.options, Path(directory).resolve()
-        )
+        program = Program(given.program.resolve(), given.options, Path(directory).resolve())
         for search in searches():
             if search.puzzle not in done and re.search(given.only, search.puzzle):
                 rows.append(make_row(search, program))
                 write(rows, given.output)
-                print(
-                    f"{search.puzzle}: confirmed by {rows[-1]['confirmed_by']}",
-                    flush=True,
-                )
+                print(f"{search.puzzle}: confirmed by {rows[-1]['confirmed_by']}", flush=True)
 
 
 if __name__ == "__main__":

@@ -30,15 +30,10 @@ def shell(tmp_path):
     """Runs a command where `./run`, `build`, `configs` and the installed names are at hand."""
     for name in ("build", "configs", "environment.yml"):
         (tmp_path / name).symlink_to(ROOT / name)
-    (tmp_path / "run").write_text(
-        f'#!/bin/sh\nexec {shlex.quote(str(ROOT / "run"))} "$@"\n'
-    )
+    (tmp_path / "run").write_text(f'#!/bin/sh\nexec {shlex.quote(str(ROOT / "run"))} "$@"\n')
     (tmp_path / "run").chmod(0o755)
     path = [ROOT / "build", Path(sys.executable).parent, os.environ["PATH"]]
-    settings = {
-        "PATH": os.pathsep.join(map(str, path)),
-        "XDG_CACHE_HOME": str(tmp_path / "cache"),
-    }
+    settings = {"PATH": os.pathsep.join(map(str, path)), "XDG_CACHE_HOME": str(tmp_path / "cache")}
 
     def run(command, text=""):
         done = subprocess.run(
@@ -50,12 +45,8 @@ def shell(tmp_path):
             encoding="utf-8",
             timeout=300,
         )
-        says_no = (
-            done.returncode == 1 and re.search(r"\bcheck ", command) and done.stdout
-        )
-        assert done.returncode == 0 or says_no, (
-            f"{command}\n{text}{done.stdout}{done.stderr}"
-        )
+        says_no = done.returncode == 1 and re.search(r"\bcheck ", command) and done.stdout
+        assert done.returncode == 0 or says_no, f"{command}\n{text}{done.stdout}{done.stderr}"
         return done.stdout
 
     return run
@@ -67,11 +58,7 @@ def test_examples_work(page, shell):
     for language, text in BLOCK.findall(page.read_text()):
         if language == "sh":
             commands = text.replace("\\\n", "").splitlines()
-            quick = [
-                c
-                for c in commands
-                if not any(re.search(p, c) for p in NOT_RUN.values())
-            ]
+            quick = [c for c in commands if not any(re.search(p, c) for p in NOT_RUN.values())]
             printed = "".join(map(shell, quick))
         elif language == "text":
             assert text in printed
@@ -84,9 +71,7 @@ def test_examples_work(page, shell):
 
 def test_the_small_boards_have_the_results_given(shell):
     text = (ROOT / "docs" / "results.md").read_text()
-    rows = re.findall(
-        r"^\| \dx\d \| ([\d,]{,9})((?: \| [\d.]+){6}) \| `(.*)` \|$", text, re.M
-    )
+    rows = re.findall(r"^\| \dx\d \| ([\d,]{,9})((?: \| [\d.]+){6}) \| `(.*)` \|$", text, re.M)
     assert len(rows) >= 10
     for states, figures, command in rows:
         found = json.loads(shell(f"{command} --json"))
@@ -104,10 +89,7 @@ def test_the_small_boards_have_the_results_given(shell):
 
 def anchors(page):
     headings = re.findall(r"^#+ (.*)$", page.read_text(), re.MULTILINE)
-    return {
-        re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-")
-        for heading in headings
-    }
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
 @each_page

@@ -31,17 +31,13 @@ def value(formula: str, n: int) -> int:
     python = {"⌊": "floor(", "⌋": ")", "²": "**2", "\N{MINUS SIGN}": "-", "mod": "%"}
     for sign, spelling in python.items():
         formula = formula.replace(sign, spelling)
-    return int(
-        eval(re.sub(r"(\d)([n(])", r"\1*\2", formula), {"floor": math.floor, "n": n})
-    )
+    return int(eval(re.sub(r"(\d)([n(])", r"\1*\2", formula), {"floor": math.floor, "n": n}))
 
 
 def test_the_rows_are_counted_and_confirmed() -> None:
     large = sum(sum(sizes) >= 10**6 for sizes in SIZES.values())
     assert f"has {len(ROWS)} lists of layer sizes, {large} of them" in PAGE
-    in_part = {
-        r["puzzle"].split()[0] for r in ROWS if " in all " not in r["confirmed_by"]
-    }
+    in_part = {r["puzzle"].split()[0] for r in ROWS if " in all " not in r["confirmed_by"]}
     exceptions = PAGE.split("Every layer was found twice")[1].split(".")[0]
     assert in_part == set(re.findall(r"[`[](\S+)[`\]]", exceptions))
 
@@ -50,9 +46,7 @@ def test_the_tables_are_those_of_the_file() -> None:
     for family, _, *cells, _ in table("Families"):
         for n, cell in enumerate(cells, 10):
             sizes = SIZES.get(family.replace(":n", f":{n}"))
-            form = {1: "{}", 2: "{} A"}.get(
-                sizes and math.factorial(n) / sum(sizes), "({})"
-            )
+            form = {1: "{}", 2: "{} A"}.get(sizes and math.factorial(n) / sum(sizes), "({})")
             assert cell == (form.format(len(sizes) - 1) if sizes else ""), family
     for puzzle, *cells in table("Other puzzles"):
         sizes = SIZES[puzzle]
@@ -76,9 +70,7 @@ def test_the_six_searches_of_5x3_check_one_another() -> None:
     assert by_cell.count(corner) == 4
     assert {(len(sizes) - 1, sizes[-1]) for sizes in by_cell} == {(84, 1)}
     # The width is odd, so in reading order the cells alternate in colour.
-    black, white = (
-        list(map(sum, zip(*by_cell[first::2], strict=True))) for first in (0, 1)
-    )
+    black, white = (list(map(sum, zip(*by_cell[first::2], strict=True))) for first in (0, 1))
     assert black[1::2] == white[1::2]
     total = sum(depth * size for sizes in by_cell for depth, size in enumerate(sizes))
     assert f"is {total / len(by_cell) / (sum(corner) - 1):.4f}." in PAGE
@@ -91,16 +83,10 @@ def test_the_conjectures_fit(tmp_path: Path) -> None:
         for n in range(int(first or 4), 15) if formula else ():
             expected[family.replace(":n", f":{n}")] = n, value(formula, n)
     found = {puzzle: len(sizes) - 1 for puzzle, sizes in SIZES.items()}
-    small = [
-        puzzle for puzzle, (n, _) in expected.items() if puzzle not in found and n <= 10
-    ]
+    small = [puzzle for puzzle, (n, _) in expected.items() if puzzle not in found and n <= 10]
     options = ["--engine", "dense", "--threads", "1", "--json"]
-    printed = subprocess.check_output(
-        [PROGRAM, "explore", *small, *options], cwd=tmp_path
-    )
-    found |= {
-        r["puzzle"]: r["eccentricity"] for r in map(json.loads, printed.splitlines())
-    }
+    printed = subprocess.check_output([PROGRAM, "explore", *small, *options], cwd=tmp_path)
+    found |= {r["puzzle"]: r["eccentricity"] for r in map(json.loads, printed.splitlines())}
     assert len(expected.keys() & found.keys()) >= 80
     for puzzle in expected.keys() & found.keys():
         assert found[puzzle] == expected[puzzle][1], puzzle
@@ -109,9 +95,7 @@ def test_the_conjectures_fit(tmp_path: Path) -> None:
 def test_the_remarks_on_families_hold() -> None:
     stirling = [1]
     for n in range(2, 13):
-        stirling = [
-            a + (n - 1) * b for a, b in zip([*stirling, 0], [0, *stirling], strict=True)
-        ]
+        stirling = [a + (n - 1) * b for a, b in zip([*stirling, 0], [0, *stirling], strict=True)]
         assert n < 7 or SIZES[f"down-cycles:{n}"] == stirling
     for n in (10, 12):
         assert SIZES[f"cubic-pancake:{n},6"] == SIZES[f"cubic-pancake:{n},1"]
@@ -124,15 +108,11 @@ def test_the_remarks_on_families_hold() -> None:
 
 @pytest.mark.skipif(sys.version_info < (3, 11), reason="the script needs tomllib")
 def test_the_script_makes_the_same_rows(tmp_path: Path) -> None:
-    only = (
-        "^(4x2 torus|4x3 blanks|larx:8)"  # the second is confirmed by the other layout
-    )
+    only = "^(4x2 torus|4x3 blanks|larx:8)"  # the second is confirmed by the other layout
     again = tmp_path / "again.csv"
     script = [sys.executable, ROOT / "scripts" / "make-growth.py", "--program", PROGRAM]
     files = ["-o", again, "--scratch", tmp_path]
-    subprocess.run(
-        [*script, "--only", only, *files, "--", "--threads", "1"], check=True
-    )
+    subprocess.run([*script, "--only", only, *files, "--", "--threads", "1"], check=True)
     kept = [line for line in LINES[1:] if re.search(only, line.lstrip('"'))]
     assert len(kept) == 3
     assert again.read_text().splitlines() == [LINES[0], *kept]
