@@ -4,6 +4,7 @@
 #
 #   sbatch --nodes=8 jobs/requeue.sbatch 4x4
 #   scancel --batch --signal=USR1 JOB_ID     checkpoint and requeue now
+#   antipode stop RUN_NAME.checkpoint        checkpoint and end
 #
 # ---- Site settings: edit them here, or override them on sbatch's command line ----
 ##SBATCH --account=YOUR_ACCOUNT
@@ -98,6 +99,7 @@ said() { grep -q "^antipode: $1" "$messages/copy"; }
 
 # 75 says that a checkpoint was written. Any other error that the search names would come again.
 if said 'stopped .*with a checkpoint'; then status=75; fi # also if a slow rank was then killed
+if said 'stopped on request'; then give_up "antipode stop"; fi
 if ((status != 75)) && said ''; then exit "$status"; fi
 [[ $(patiently about_job %T) == RUNNING ]] || exit "$status" # it was cancelled or preempted
 

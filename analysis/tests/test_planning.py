@@ -1,4 +1,4 @@
-"""plan() for a cluster, and status()."""
+"""plan() for a cluster, status() and stop()."""
 
 import json
 from pathlib import Path
@@ -19,6 +19,19 @@ def test_status_is_that_of_the_command(program):
     assert [member.states for member in antipode.status("range")] == [24]
     with pytest.raises(ValueError, match="nowhere"):
         antipode.status("nowhere")
+
+
+def test_stop_ends_a_search_of_this_process():
+    asked = []
+
+    def ask(*_):
+        asked.append(asked[0] if asked else antipode.stop("c"))
+
+    with pytest.raises(antipode.SearchError, match="on request") as stopped:
+        antipode.explore("5x5", max_depth=40, memory="1G", checkpoint="c", progress=ask)
+    assert (stopped.value.exit_code, asked[0].directory) == (75, "c")
+    with pytest.raises(ValueError, match="no search is running"):
+        antipode.stop("c")
 
 
 def test_a_plan_takes_rates_and_a_trial_and_writes_a_job():

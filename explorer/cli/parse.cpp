@@ -16,6 +16,7 @@ using commands::Option;
 constexpr const char* kExamples = R"(Examples:
   antipode explore 4x3               search all 239,500,800 states of the 4x3 board
   antipode explore --help            the options of one command, with more examples
+  antipode-report 4x3.h5             a page of tables and figures; it comes with the Python package
 )";
 
 void declare(CLI::App& app, const Command& command) {
@@ -37,6 +38,11 @@ void declare(CLI::App& app, const Command& command) {
 
 std::optional<Arguments> parse(const std::vector<Command>& all, const Command* chosen,
                                const std::vector<std::string>& words, std::string& answer) {
+  if (words.size() > 1 && words[1] == "report") {
+    throw bad_input(
+        "reports are made by the command `antipode-report`, which comes with the Python package. "
+        "In a checkout, `./run report FILE.h5` installs and runs it");
+  }
   CLI::App app("Breadth-first search of whole puzzle state spaces and Cayley graphs.", "antipode");
   app.set_version_flag("--version", fmt::format("antipode {}", version()));
   app.footer(kExamples);

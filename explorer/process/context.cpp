@@ -4,6 +4,14 @@
 
 namespace antipode {
 
+Context quietened(Context context) {
+  context.progress = [](const Progress&) {};
+  context.note = [note = context.note](const std::string& line) {
+    if (line.starts_with("Warning")) note(line);
+  };
+  return context;
+}
+
 Resources rank_resources(const Cluster& cluster) {
   return shared_resources(
       [&](const std::string& text) { return cluster.all_gather_on_host(text); });
@@ -15,6 +23,7 @@ Error stopped_by(int signal, const std::string& where) {
 }
 
 std::string signal_name(int signal) {
+  if (signal == kStopRequest) return "request";
   if (signal == SIGUSR1) return "SIGUSR1";
   return signal == SIGTERM ? "SIGTERM" : "SIGINT";
 }

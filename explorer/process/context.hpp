@@ -2,8 +2,10 @@
 // person who waits for it. A front end fills in one Context, and passes it to every call.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -36,12 +38,21 @@ struct Context {
   // The stop token: the number of the signal that asked this rank to stop, or 0. It is cheap, and
   // long work asks it several times a second.
   std::function<int()> stop_signal = [] { return 0; };
+  // Set, from any thread, once `antipode stop` has asked a search of this Context or of a copy. As
+  // with a signal, a request that comes too late for one member of a range stops the next.
+  std::shared_ptr<std::atomic<bool>> stop_asked = std::make_shared<std::atomic<bool>>();
 
   // These are called on every rank, not in step. The root's are the ones to show.
   std::function<void(const Progress&)> progress = [](const Progress&) {};
   std::function<void()> end_progress = [] {};  // however the stretch of work ends
   std::function<void(const std::string& line)> note = [](const std::string&) {};
 };
+
+// Stands for `Context::stop_asked` where a signal's number is expected.
+constexpr int kStopRequest = 127;
+
+// The same without progress, and with only those notes that begin with "Warning".
+Context quietened(Context context);
 
 // This rank's share: ranks that have cores, a cgroup or a node in common divide them. Collective.
 Resources rank_resources(const Cluster& cluster);

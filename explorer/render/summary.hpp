@@ -1,5 +1,5 @@
-// What `explore`, `show`, `plan`, `status` and `verify` print. Each text ends with a line break,
-// and each JSON text is one object on one line.
+// What `explore`, `show`, `plan`, `status`, `stop` and `verify` print. Each text ends with a line
+// break, and each JSON text is one object on one line.
 #pragma once
 
 #include <string>
@@ -29,6 +29,8 @@ std::string plan_json(const Plan& plan);
 
 std::string status_text(const Status& status);
 std::string status_json(const Status& status);
+std::string stop_text(const Claim::Holder& asked);
+std::string stop_json(const Claim::Holder& asked);
 
 std::string verification_text(const Verification& verification);
 std::string verification_json(const Verification& verification);

@@ -1,4 +1,4 @@
-// How far a search has come, as text and as JSON.
+// How far a search has come, and which run was asked to stop, as text and as JSON.
 #include <fmt/core.h>
 
 #include <numeric>
@@ -73,6 +73,15 @@ std::string status_json(const Status& status) {
   json["checkpoint_time"] =
       text(status.checkpoint_layers == 0 ? "" : utc_text(status.checkpoint_time));
   return json_line(json);
+}
+
+std::string stop_text(const Claim::Holder& asked) {
+  return fmt::format("Asked {} to write a checkpoint in {} and end.\n", printable(asked.owner),
+                     printable(asked.claim.parent_path().string(), 1000));
+}
+
+std::string stop_json(const Claim::Holder& asked) {
+  return json_line({{"directory", asked.claim.parent_path().string()}, {"owner", asked.owner}});
 }
 
 }  // namespace antipode

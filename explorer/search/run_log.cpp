@@ -10,6 +10,8 @@
 
 namespace antipode {
 
+constexpr double kUnloggedSeconds = 2;
+
 RunLog::RunLog(const Context& context, const Checkpoint* checkpoint, std::size_t earlier_layers)
     : context_(context),
       checkpoint_(checkpoint),
@@ -34,14 +36,18 @@ void RunLog::add_layer(std::uint64_t size, double seconds) {
   seconds_ = seconds;
   resuming_ = false;
   percent_ = 0;
-  if (layers_ <= kLayersWithOwnLine || waiting_.size() == kMostOnALine ||
-      since_line_.seconds() >= 1) {
-    flush();
-  }
+  if (waiting_.size() == kMostOnALine || since_line_.seconds() >= (begun_ ? 1 : kUnloggedSeconds))
+    begin();
+  if (layers_ <= kLayersWithOwnLine) flush();
+}
+
+void RunLog::begin() {
+  begun_ = true;
+  flush();
 }
 
 void RunLog::flush() {
-  if (waiting_.empty()) return;
+  if (!begun_ || waiting_.empty()) return;
   const std::string depths =
       waiting_.size() == 1 ? fmt::format("depth {}", layers_ - 1)
                            : fmt::format("depths {} to {}", layers_ - waiting_.size(), layers_ - 1);
@@ -56,6 +62,7 @@ void RunLog::flush() {
 void RunLog::level_progress(double fraction_done) {
   const int percent = static_cast<int>(100 * fraction_done);
   const bool taken_up = std::exchange(resuming_, false);
+  if (!begun_ && (taken_up || since_line_.seconds() >= kUnloggedSeconds)) begin();
   if (taken_up)
     write(fmt::format("depth {}: resumed with {}% of the level done", layers_, percent));
   if (taken_up || (percent != percent_ && since_percent_.seconds() >= 1)) {
@@ -65,7 +72,7 @@ void RunLog::level_progress(double fraction_done) {
 }
 
 void RunLog::add_checkpoint(double bytes, double seconds) {
-  flush();
+  begin();
   write(fmt::format("checkpoint at depth {}: {} written, in {}", layers_ - 1, format_size(bytes),
                     format_duration(seconds)));
 }

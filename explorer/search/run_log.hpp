@@ -1,5 +1,8 @@
 // What a run tells of itself as it goes: dated lines for its log, through Context::note, and the
 // journal that `status` reads.
+//
+// The log begins once the run has taken two seconds, found a thousand layers, or has a checkpoint
+// to tell of. So a small search has none, and a larger one's first layers share a line.
 #pragma once
 
 #include <cstdint>
@@ -20,10 +23,11 @@ class RunLog {
   // How far the next level has got. The first such call of a resumed run says where it is taken up.
   void level_progress(double fraction_done);
   void add_checkpoint(double bytes, double seconds);
-  // Writes the lines of the layers that still lack one.
+  // Writes the lines of the layers that still lack one, if the log has begun.
   void flush();
 
  private:
+  void begin();
   void write(const std::string& text) const;
   void tell(const std::string& journal_line) const;
 
@@ -31,6 +35,7 @@ class RunLog {
   const Checkpoint* checkpoint_;
   std::size_t layers_;
   bool resuming_;
+  bool begun_ = false;
   std::vector<std::uint64_t> waiting_;  // the sizes of the last layers, which have no line yet
   double seconds_ = 0;
   std::uint64_t own_peak_bytes_;

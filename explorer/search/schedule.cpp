@@ -44,14 +44,19 @@ bool Schedule::short_of(double seconds) const {
   return context_.clock.seconds() + seconds + margin >= *deadline_;
 }
 
-bool Schedule::stop_requested() const { return context_.stop_signal() != 0 || short_of(0); }
+int Schedule::stop_signal() const {
+  if (const int signal = context_.stop_signal()) return signal;
+  return period_ && *context_.stop_asked ? kStopRequest : 0;
+}
+
+bool Schedule::stop_requested() const { return stop_signal() != 0 || short_of(0); }
 
 Schedule::Decision Schedule::decide(double level_seconds) const {
   // One number, whose greatest over the ranks is the most pressing of their wishes.
   enum Wish : std::uint8_t { kGoOn, kSave, kOutOfTime, kSignal };
   std::uint64_t wish = period_ && since_save_.seconds() >= *period_ ? kSave : kGoOn;
   if (short_of(level_seconds)) wish = kOutOfTime;
-  if (const int signal = context_.stop_signal()) wish = kSignal + signal;
+  if (const int signal = stop_signal()) wish = kSignal + signal;
   wish = context_.cluster.max(wish);
   return {period_ && wish != kGoOn, wish == kOutOfTime,
           wish > kSignal ? static_cast<int>(wish - kSignal) : 0};

@@ -34,6 +34,7 @@ class Schedule {
   Decision decide(double level_seconds) const;
 
  private:
+  int stop_signal() const;
   bool short_of(double seconds) const;
 
   const Context& context_;

@@ -25,7 +25,7 @@ namespace antipode {
 namespace {
 
 std::string layers_so_far(const std::vector<Layer>& layers) {
-  std::string text = "The finished layers, from depth 0:";
+  std::string text = "Warning: no result is stored. The finished layers, from depth 0:";
   for (const Layer& layer : layers) text += fmt::format(" {}", layer.size);
   return text;
 }
@@ -91,7 +91,7 @@ LevelLoop::LevelLoop(const Context& context, Subject subject, const SearchOption
 
   std::string identity = subject.definition;
   if (!options_.checkpoint.empty()) {
-    checkpoint_.emplace(cluster_, options_.checkpoint);
+    checkpoint_.emplace(cluster_, options_.checkpoint, *context_.stop_asked);
     identity += std::filesystem::weakly_canonical(options_.checkpoint).string();
     if (auto earlier = checkpoint_->read()) {
       require_same_search(*earlier, subject, options_);

@@ -69,8 +69,10 @@ class Running {
   }
   bool reaches_depth(int depth) {
     return reaches([&] {
-      return std::filesystem::exists(directory_ / "log") &&
-             log().find(fmt::format("depth {}:", depth)) != std::string::npos;
+      std::stringstream journal;
+      for (const Path& claim : claims(directory_))
+        journal << std::ifstream(claim / "journal").rdbuf();
+      return journal.str().find(fmt::format("layer {} ", depth)) != std::string::npos;
     });
   }
   static std::uint64_t newest_generation(const Path& directory) {
@@ -202,6 +204,22 @@ TEST_F(Checkpoints, EachSignalStopsTheRunWithExitCode75) {
     EXPECT_TRUE(exists("c/manifest"));
   }
   EXPECT_FALSE(exists("4x4.h5"));
+}
+
+TEST_F(Checkpoints, StopEndsTheRunThatHoldsTheDirectory) {
+  for (const char* engine : {"dense", "sparse"}) {
+    discard(directory / "c");
+    Running running(directory.path(),
+                    fmt::format("explore lrx:13 --threads 1 --checkpoint c --engine {}", engine),
+                    2);
+    ASSERT_TRUE(running.reaches_depth(3)) << running.log();
+    EXPECT_EQ(json("stop c")["directory"], "c");
+    EXPECT_EQ(running.exit_code(), 75) << running.log();
+    EXPECT_THAT(running.log(), HasSubstr("stopped on request, with a checkpoint"));
+    EXPECT_GE(json("status c")["checkpoint_depth"], 3);
+  }
+  expect_refusal("stop c", 2, "no search is running");
+  expect_refusal("stop d", 2, "No such file");
 }
 
 TEST_F(Checkpoints, ASignalStopsASearchOnADeviceWhichTheProcessorThenEnds) {

@@ -52,6 +52,10 @@ TEST_F(Status, RefusesWhatIsNoCheckpoint) {
   expect_refusal("status c/manifest", 2, "Not a directory");
 }
 
+TEST_F(Status, ReportNamesTheCommandThatMakesOne) {
+  expect_refusal("report a.h5 -o a.html", 2, "antipode-report");
+}
+
 using Log = InDirectory;
 
 Counts logged_sizes(const std::string& log) {
@@ -76,6 +80,21 @@ TEST_F(Log, HasEveryLayerAndCheckpointOnce) {
     EXPECT_THAT(log, HasSubstr(line));
     EXPECT_EQ(log.find(line), log.rfind(line));
   }
+}
+
+TEST_F(Log, OfASmallSearchHasOnlyWhatIsAnnounced) {
+  const std::string log = run("explore 3x2").err;
+  EXPECT_THAT(log, testing::AllOf(HasSubstr("360 states"), testing::Not(HasSubstr("depth"))));
+}
+
+TEST_F(Log, OfAQuietSearchHasOnlyWarningsAndErrors) {
+  const Outcome quiet = run("explore 3x3 --quiet --checkpoint c --checkpoint-every 0");
+  EXPECT_EQ(quiet.err, "");
+  EXPECT_THAT(quiet.out, HasSubstr("181,440"));
+  EXPECT_THAT(run("explore 5x5 --quiet --max-depth 40 --threads 1 --memory " +
+                  std::to_string(memory_with(16)))
+                  .err,
+              testing::AllOf(testing::StartsWith("Warning: memory"), HasSubstr("antipode: ")));
 }
 
 TEST_F(Log, GathersTheLayersOfAVeryDeepSearch) {

@@ -25,17 +25,39 @@ class Claims : public testing::Test {
   static constexpr double kPulse = 0.005;
   static constexpr int kEndless = 1'000'000;
 
+  std::atomic<bool> stop_asked;
   test::TemporaryDirectory directory;
   const Path foreign = directory / "run-0123456789abcdef-0123456789abcdef";
 };
 
 TEST_F(Claims, ARunOnAnotherMachineIsKnownByItsPulse) {
   const test::TemporaryDirectory elsewhere;
-  const Claim first(elsewhere.path(), kPulse);
+  const Claim first(elsewhere.path(), stop_asked, kPulse);
   std::filesystem::create_directory_symlink(first.directory(), foreign);
-  EXPECT_THAT([&] { const Claim second(directory.path(), kPulse, kEndless); },
+  EXPECT_THAT([&] { const Claim second(directory.path(), stop_asked, kPulse, kEndless); },
               testing::ThrowsMessage<Error>(testing::HasSubstr("another run is using")));
   EXPECT_THAT(entries_of(directory.path()), ElementsAre(foreign));
+}
+
+TEST_F(Claims, ARequestToStopReachesAnotherMachineAndOutlivesTheClaim) {
+  const test::TemporaryDirectory elsewhere;
+  {
+    const Claim claim(elsewhere.path(), stop_asked, kPulse);
+    std::filesystem::create_directory_symlink(claim.directory(), foreign);
+    EXPECT_FALSE(stop_asked);
+    EXPECT_EQ(ask_to_stop(directory.path()).claim, foreign);
+  }
+  EXPECT_TRUE(stop_asked);
+}
+
+TEST_F(Claims, OfSeveralRunsWithinADirectoryNoneIsStopped) {
+  {
+    const Claim first(directory / "a", stop_asked, kPulse);
+    const Claim second(directory / "b/start-2", stop_asked, kPulse);
+    EXPECT_THAT([&] { ask_to_stop(directory.path()); },
+                testing::ThrowsMessage<Error>(testing::HasSubstr("2 searches are running")));
+  }
+  EXPECT_FALSE(stop_asked);
 }
 
 TEST_F(Claims, ThatOfALostNodeIsTakenOverEvenIfItsLockStands) {
@@ -45,7 +67,7 @@ TEST_F(Claims, ThatOfALostNodeIsTakenOverEvenIfItsLockStands) {
   std::ofstream(foreign / "pulse") << "41\n";
   FileLock stale(foreign / "owner", false);
   stale.take(FileLock::Mode::kExclusive);
-  const Claim claim(directory.path(), kPulse, 3);
+  const Claim claim(directory.path(), stop_asked, kPulse, 3);
   EXPECT_THAT(entries_of(directory.path()),
               UnorderedElementsAre(claim.directory(), directory / "run-of-mine"));
 }
@@ -53,7 +75,7 @@ TEST_F(Claims, ThatOfALostNodeIsTakenOverEvenIfItsLockStands) {
 // The text is also the sample of the journal's version 1.
 TEST_F(Claims, TheStatusOfARunOnAnotherMachineIsInItsJournal) {
   const test::TemporaryDirectory elsewhere;
-  const Claim claim(elsewhere.path(), kPulse);
+  const Claim claim(elsewhere.path(), stop_asked, kPulse);
   std::filesystem::create_directory_symlink(claim.directory(), foreign);
   test::write_file(foreign / "journal",
                    "antipode journal 1\nlayer 0 1 0.001\nlevel 1 80\nlayer 1 2 7.500\n"
@@ -72,7 +94,7 @@ TEST_F(Claims, IsTakenAwayInOneStep) {
   make_directory(directory / "old-0000000000000000-0000000000000000/left");
   const int watcher = inotify_init1(IN_NONBLOCK);
   ASSERT_GE(inotify_add_watch(watcher, foreign.c_str(), IN_DELETE | IN_MOVE_SELF), 0);
-  const Claim claim(directory.path(), kPulse, 3);
+  const Claim claim(directory.path(), stop_asked, kPulse, 3);
   alignas(inotify_event) std::array<char, 4096> events{};
   ASSERT_GT(read(watcher, events.data(), events.size()), 0);
   close(watcher);
@@ -88,7 +110,7 @@ TEST_F(Claims, OneOfManyThatBeginTogetherWins) {
   for (std::optional<Claim>& claim : claims) {
     runs.emplace_back([&] {
       try {
-        claim.emplace(directory.path(), kPulse, kEndless);
+        claim.emplace(directory.path(), stop_asked, kPulse, kEndless);
       } catch (const Error& error) {
         refused += error.code() == ExitCode::kBadInput ? 1 : 0;
       }

@@ -23,6 +23,7 @@ from ._commands import (
     show,
     solve,
     status,
+    stop,
     verify,
 )
 from ._report.figures import FIGURES, figure, save_figure
@@ -73,5 +74,6 @@ __all__ = [
     "show",
     "solve",
     "status",
+    "stop",
     "verify",
 ]

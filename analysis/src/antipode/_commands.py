@@ -122,6 +122,12 @@ def status(directory: PathLike) -> Status | Any:
     return _answers(Status, call("status", {"directory": plain(directory)}))
 
 
+def stop(directory: PathLike) -> Answer:
+    """Asks the search that holds this checkpoint directory to save and end. It does not wait."""
+    pairs, _ = call("stop", {"directory": plain(directory)})
+    return Answer(*pairs[0])
+
+
 def _position_keywords(given: Mapping[str, Any]) -> dict[str, Any]:
     return _with_puzzle(
         {name: _plain(name, value) for name, value in given.items() if value is not False}

@@ -46,6 +46,7 @@ class ExploreOptions(TypedDict, total=False):
     seed: int | None
     output: PathLike | None
     force: bool
+    quiet: bool
 
 
 class PlanOptions(TypedDict, total=False):
@@ -76,6 +77,7 @@ class PlanOptions(TypedDict, total=False):
     seed: int | None
     output: PathLike | None
     force: bool
+    quiet: bool
     ranks: int | None
     ranks_per_node: int | None
     network: Size | None

@@ -1,4 +1,4 @@
-// explore, plan and status.
+// explore, plan, status and stop.
 
 #include <cstdlib>
 #include <set>
@@ -26,6 +26,10 @@ std::vector<Searches> read_with_notes(const Call& call) {
   return all;
 }
 
+Context context_for(const Searches& asked, const Call& call) {
+  return asked.quiet ? quietened(call.context) : call.context;
+}
+
 void run_explore(Call& call) {
   std::vector<Searches> all = read_with_notes(call);
   std::vector<ExploreRequest*> requests;
@@ -41,10 +45,11 @@ void run_explore(Call& call) {
                   .as_json = asked.json,
                   .result = &result});
     };
+    const Context context = context_for(asked, call);
     if (asked.range) {
-      explore_each(asked.members, asked.request, call.context, found);
+      explore_each(asked.members, asked.request, context, found);
     } else {
-      found(explore(asked.members.front(), asked.request, call.context));
+      found(explore(asked.members.front(), asked.request, context));
     }
   }
 }
@@ -117,7 +122,7 @@ void run_plan(Call& call) {
       options.checkpoint = file_stem(output_name(asked.members.front())) + ".checkpoint";
     }
     for (const Definition& definition : asked.members) {
-      Plan planned = plan(definition, asked.request, request.allocation, call.context);
+      Plan planned = plan(definition, asked.request, request.allocation, context_for(asked, call));
       cluster.on_root([&] {
         if (!job) return;
         planned.job = write_whole(*request.script, force, [&](const WriteText& write) {
@@ -147,6 +152,11 @@ void run_status(Call& call) {
                 .one_of_many = found.directory != directory});
     gap = "\n";
   }
+}
+
+void run_stop(Call& call) {
+  const Claim::Holder asked = ask_to_stop(read(call.arguments, status_options));
+  call.reply({.text = [&] { return stop_text(asked); }, .json = [&] { return stop_json(asked); }});
 }
 
 }  // namespace
@@ -189,7 +199,14 @@ std::vector<Command> search_commands() {
   antipode status 4x4.checkpoint --json
 )",
        .options = listed(status_options),
-       .run = run_status}};
+       .run = run_status},
+      {.name = "stop",
+       .summary = "Ask a running search to write a checkpoint and end",
+       .examples =
+           R"(  antipode stop 4x4.checkpoint              from any machine that sees the directory
+)",
+       .options = listed(status_options),
+       .run = run_stop}};
 }
 
 }  // namespace antipode::commands

@@ -227,6 +227,7 @@ Options explore_options(Searches& asked) {
              {"-o,--output", path("FILE.h5", request.output->path),
               "The result file; by default, a free name made from the puzzle's"},
              {"--force", flag(request.output->force), "Replace the file named with -o"},
+             {"--quiet", flag(asked.quiet), "Print only warnings and errors on stderr"},
              {"--json", flag(asked.json), "Print one JSON object for each puzzle, on one line"},
          };
 }

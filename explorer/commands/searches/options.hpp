@@ -16,6 +16,7 @@ struct Searches {
   bool range = false;               // or one of several PUZZLEs, even if of one member
   ExploreRequest request{.output = OutputRequest{}};
   bool json = false;
+  bool quiet = false;
   std::vector<std::string> notes;  // for the user, on how the starts were read
 
   // The options from which the members are made.

@@ -30,9 +30,9 @@ Error taken_over(const Path& directory) {
 
 }  // namespace
 
-Checkpoint::Checkpoint(const Cluster& cluster, Path directory)
+Checkpoint::Checkpoint(const Cluster& cluster, Path directory, std::atomic<bool>& stop_asked)
     : cluster_(cluster), directory_(std::move(directory)) {
-  cluster_.on_root([&] { claim_.emplace(directory_); });
+  cluster_.on_root([&] { claim_.emplace(directory_, stop_asked); });
   staging_ = directory_ / cluster_.broadcast(claim_ ? claim_->directory().filename() : "");
   cluster_.together([&] {
     if (held()) return;

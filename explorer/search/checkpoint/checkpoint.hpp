@@ -14,6 +14,7 @@
 // Every method but the accessors is collective, and fails with a SharedError.
 #pragma once
 
+#include <atomic>
 #include <optional>
 #include <string>
 
@@ -27,7 +28,8 @@ namespace antipode {
 
 class Checkpoint {
  public:
-  Checkpoint(const Cluster& cluster, Path directory);  // makes it if need be, and claims it
+  // Makes it if need be, and claims it. The root's `stop_asked` is set if `antipode stop` asks.
+  Checkpoint(const Cluster& cluster, Path directory, std::atomic<bool>& stop_asked);
 
   const Path& directory() const { return directory_; }
 

@@ -3,8 +3,10 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <chrono>
 #include <condition_variable>
+#include <cstring>
 #include <fstream>
 #include <mutex>
 #include <random>
@@ -62,7 +64,6 @@ FileLock::Answer try_lock_of(const Path& claim) {
   }
 }
 
-// A killed run takes a moment to go, so a lock counts only if it is held for `dying_seconds`.
 bool is_live(const Path& claim, double silent_seconds, double dying_seconds) {
   const std::string pulse = first_line_of(claim / "pulse");
   for (const Stopwatch watch; std::filesystem::exists(claim);
@@ -94,7 +95,9 @@ void take_away(const Path& claim) {
 
 }  // namespace
 
-Claim::Claim(const Path& parent, double pulse_seconds, int silent_pulses) {
+Claim::Claim(const Path& parent, std::atomic<bool>& stop_asked, double pulse_seconds,
+             int silent_pulses)
+    : stop_asked_(stop_asked) {
   constexpr double kDyingSeconds = 1.5;
   make_directory(parent);
   std::random_device random;
@@ -127,6 +130,7 @@ Claim::Claim(const Path& parent, double pulse_seconds, int silent_pulses) {
 Claim::~Claim() { withdraw(); }
 
 void Claim::sign(double pulse_seconds) {
+  File::create(directory_ / "stop").write(0, "0", 1);
   lock_.emplace(directory_ / "owner", true).take(FileLock::Mode::kExclusive);
   const std::string owner = fmt::format("process {} on {}\n", getpid(), host_name());
   File::create(directory_ / "owner").write(0, owner.data(), owner.size());
@@ -138,6 +142,7 @@ void Claim::sign(double pulse_seconds) {
     std::condition_variable_any stopped;
     for (std::uint64_t tick = 0; !stop.stop_requested(); ++tick) {
       write_journal();
+      look_for_stop();
       // In place, so that it goes on when the disk is full. Closing makes NFS send it.
       if (tick % kTicksAPulse == 0) std::fstream(directory_ / "pulse") << tick << '\n';
       stopped.wait_for(held, stop, std::chrono::duration<double>(pulse_seconds / kTicksAPulse),
@@ -165,13 +170,26 @@ void Claim::write_journal() {
   journal_failed_ = !journal;
 }
 
+void Claim::look_for_stop() {
+  if (first_line_of(directory_ / "stop") == "1") stop_asked_ = true;
+}
+
+void Claim::Holder::ask_to_stop() const {
+  std::fstream file(claim / "stop");  // makes none
+  if (file.is_open() && file.put('1').flush()) return;
+  const bool is_missing = errno == ENOENT;
+  throw no_resources(
+      "{}: cannot ask {} to stop: {}", claim.parent_path().string(), printable(owner),
+      is_missing ? "it has just ended, or is of an earlier version" : std::strerror(errno))
+      .hint("", "sending it SIGUSR1");
+}
+
 // A user waits for this answer, and a wrong one does no harm, so it waits less long than a run.
-std::optional<Claim::Holder> Claim::holder(const Path& parent) {
+std::optional<Claim::Holder> Claim::holder(const Path& parent, double dying_seconds) {
   constexpr double kSilentSeconds = 5 * kPulseSeconds;
-  constexpr double kBriefSeconds = 0.3;
   for (const Path& claim : claims_in(parent)) {
-    if (is_live(claim, kSilentSeconds, kBriefSeconds)) {
-      return Holder{first_line_of(claim / "owner"), claim / "journal"};
+    if (is_live(claim, kSilentSeconds, dying_seconds)) {
+      return Holder{first_line_of(claim / "owner"), claim};
     }
   }
   return std::nullopt;
@@ -180,6 +198,7 @@ std::optional<Claim::Holder> Claim::holder(const Path& parent) {
 // NFS cannot remove a directory with an open file in it.
 void Claim::withdraw() {
   pulse_ = {};
+  look_for_stop();
   lock_.reset();
   discard(directory_);
 }

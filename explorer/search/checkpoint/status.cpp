@@ -8,7 +8,6 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "search/checkpoint/claim.hpp"
 #include "search/checkpoint/manifest.hpp"
 
 namespace antipode {
@@ -65,7 +64,7 @@ std::optional<Status> status_of(const Path& directory) {
   add_manifest(directory / "manifest", status);
   if (holder) {
     status.owner = holder->owner;
-    add_journal(holder->journal, status);
+    add_journal(holder->journal(), status);
   } else if (status.engine.empty()) {
     return std::nullopt;
   } else if (status.complete) {  // the searches from further starts may be going on
@@ -79,15 +78,43 @@ std::optional<Status> status_of(const Path& directory) {
   return status;
 }
 
-}  // namespace
-
-std::vector<Status> read_status(const Path& directory) {
-  const std::string name = printable(directory.string(), 1000);
+// Returns its name for a message.
+std::string require_readable(const Path& directory) {
+  std::string name = printable(directory.string(), 1000);
   std::error_code error;
   const std::filesystem::directory_iterator opened(directory, error);
   if (error) {
     throw bad_input("{}: cannot read it as a checkpoint directory: {}", name, error.message());
   }
+  return name;
+}
+
+// A request to a dying run does no harm, so none is waited for.
+void add_holders(const Path& directory, int levels_within, std::vector<Claim::Holder>& holders) {
+  if (auto holder = Claim::holder(directory, 0)) return holders.push_back(std::move(*holder));
+  if (levels_within == 0) return;
+  for (const Path& within : directories_in(directory))
+    add_holders(within, levels_within - 1, holders);
+}
+
+}  // namespace
+
+Claim::Holder ask_to_stop(const Path& directory) {
+  const std::string name = require_readable(directory);
+  std::vector<Claim::Holder> holders;
+  add_holders(directory, 2, holders);  // a range's member, and its further start
+  if (holders.empty()) throw bad_input("{}: no search is running there", name);
+  if (holders.size() > 1) {
+    throw bad_input("{}: {} searches are running within it. Name the directory of one, such as {}",
+                    name, holders.size(),
+                    printable(holders.front().claim.parent_path().string(), 1000));
+  }
+  holders.front().ask_to_stop();
+  return holders.front();
+}
+
+std::vector<Status> read_status(const Path& directory) {
+  const std::string name = require_readable(directory);
   if (auto own = status_of(directory)) return {std::move(*own)};
   std::vector<Status> members;
   for (const Path& member : directories_in(directory)) {

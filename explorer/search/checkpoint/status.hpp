@@ -1,5 +1,5 @@
 // How far a search has come, as its checkpoint directory shows it to a process that is no part of
-// the run, and perhaps on another machine.
+// the run, and perhaps on another machine. Such a process can also ask the run to stop.
 //
 // Encoding: the manifest has the layers up to the last checkpoint. A live run adds the later ones
 // to the file `journal` in its Claim, a line at a time. The lines are "antipode journal 1", then
@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "base/file.hpp"
+#include "search/checkpoint/claim.hpp"
 
 namespace antipode {
 
@@ -34,6 +35,10 @@ struct Status {
 // The search in `directory` or, for a range, each of those in the directories within it. Changes
 // nothing. If there is none, or a manifest is damaged, it throws an Error (kBadInput).
 std::vector<Status> read_status(const Path& directory);
+
+// Asks the run that holds `directory`, or a member or a further start within it, and returns at
+// once. If there is no such run, or more than one, it throws an Error (kBadInput).
+Claim::Holder ask_to_stop(const Path& directory);
 
 // The journal's lines.
 std::string journal_header();
