@@ -4,10 +4,10 @@
 #include <array>
 #include <cstdint>
 #include <span>
-#include <thread>
 #include <utility>
 
 #include "mpi/mpi.hpp"
+#include "mpi/waiting.hpp"
 
 namespace antipode {
 namespace {
@@ -42,6 +42,7 @@ class MpiExchange final : public Exchange {
 
   void poll() override {
     if (kSimulated) return;
+    const NoYield no_yield;
     if (stage_ == Stage::kCounting && all_complete(reductions_)) post_receives();
     if (stage_ == Stage::kReceiving && receives_complete() && all_complete(sends_)) {
       stage_ = Stage::kIdle;
@@ -57,7 +58,8 @@ class MpiExchange final : public Exchange {
       }
       post_receives();
     }
-    while (!receives_complete()) std::this_thread::yield();
+    const NoYield no_yield;
+    for (Backoff backoff; !receives_complete();) backoff.pause();
     wait_for(sends_.data(), sends_.size());
     sends_.clear();
     stage_ = Stage::kIdle;

@@ -4,12 +4,12 @@
 #include <atomic>
 #include <deque>
 #include <mutex>
-#include <thread>
 #include <unordered_map>
 
 #include "base/parallel.hpp"
 #include "base/stopwatch.hpp"
 #include "mpi/mpi.hpp"
+#include "mpi/waiting.hpp"
 
 namespace antipode {
 namespace {
@@ -29,6 +29,7 @@ int find_complete(std::vector<MPI_Request>& requests, bool may_block, MPI_Status
   int index = MPI_UNDEFINED;
   if (!kSimulated) {
     int done = 0;
+    const NoYield no_yield;
     MPI_Testany(count, requests.data(), &index, &done, &status);
   } else if (may_block) {
     MPI_Waitany(count, requests.data(), &index, &status);
@@ -178,7 +179,7 @@ class MpiFetcher final : public Fetcher {
 
   template <class Done>
   void serve_until(Done done) {
-    while (!done()) {
+    for (Backoff backoff; !done();) {
       if (can_serve()) {
         parallel_for(threads_, waiting_questions_, [&](std::size_t, int thread) {
           serve();
@@ -187,7 +188,7 @@ class MpiFetcher final : public Fetcher {
         continue;
       }
       const Stopwatch watch;
-      if (!make_progress(true)) std::this_thread::yield();
+      if (!make_progress(true)) backoff.pause();
       outcome_.wait_seconds += watch.seconds();
     }
   }

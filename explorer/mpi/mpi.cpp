@@ -9,7 +9,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <optional>
-#include <thread>
+#include <string_view>
 
 #include "base/pages.hpp"
 #include "base/quantities.hpp"
@@ -17,6 +17,7 @@
 #include "machine/slurm.hpp"
 #include "mpi/cluster.hpp"
 #include "mpi/seal.hpp"
+#include "mpi/waiting.hpp"
 
 namespace antipode {
 namespace {
@@ -39,6 +40,14 @@ void prepare_lone_start() {
   setenv("OMPI_MCA_orte_create_session_dirs", "0", 0);
   setenv("OMPI_MCA_pml", "ob1", 0);
   setenv("OMPI_MCA_btl", "self", 0);
+}
+
+// Nor need it probe them for ranks that are all on one host, which takes longer than most searches.
+void prepare_start_on_one_host() {
+  const char* all = std::getenv("OMPI_COMM_WORLD_SIZE");
+  const char* here = std::getenv("OMPI_COMM_WORLD_LOCAL_SIZE");
+  if (all != nullptr && here != nullptr && std::string_view(all) == here)
+    setenv("OMPI_MCA_pml", "ob1", 0);
 }
 
 void reduce(void* values, std::size_t count, MPI_Datatype type, MPI_Op operation) {
@@ -161,7 +170,9 @@ MPI_Comm communicator() {
 
 void wait_for(MPI_Request* requests, std::size_t count) {
   if (kSimulated) MPI_Waitall(mpi_count(count, "requests"), requests, MPI_STATUSES_IGNORE);
-  for (int done = 0; !kSimulated; std::this_thread::yield()) {
+  const NoYield no_yield;
+  for (Backoff backoff; !kSimulated; backoff.pause()) {
+    int done = 0;
     MPI_Testall(mpi_count(count, "requests"), requests, &done, MPI_STATUSES_IGNORE);
     if (done != 0) return;
   }
@@ -193,6 +204,7 @@ Cluster::Cluster(bool with_mpi) {
       if (const char* nodes = std::getenv(kNodeList)) hidden = nodes;
       unsetenv(kNodeList);
     }
+    prepare_start_on_one_host();
     // Open MPI's writes may read and write back the gaps between them. Before 4.1.7 and 5.0.6, or
     // where locks do not reach other nodes, that can undo another rank's write.
     setenv("OMPI_MCA_fbtl_posix_write_datasieving", "0", 0);
