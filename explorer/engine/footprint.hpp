@@ -26,12 +26,14 @@ struct Footprint {
   double most_bytes = 0;    // what the memory cannot exceed, whatever the estimate
   double packed_bytes = 0;  // with which it may just do without the disk, by packing its strips
   double device_bytes = 0;  // an estimate of what a device needs to hold a rank's whole share
-  bool observes = false;    // whether the host looks at every new state, even if a device finds it
+  double least_device_bytes = 0;  // about what a device needs to work at all
+  bool observes = false;  // whether the host looks at every new state, even if a device finds it
   // These do not depend on the ranks. The times are rough, and for one thread.
   double total_bytes = 0;  // a bit for every state of the index, or two with one colour, and tables
   double set_up_seconds = 0;
   double level_seconds = 0;   // of a level with nothing to do
   double search_seconds = 0;  // of the rest of a complete search
+  double moved_bytes = 0;     // that its levels read from the memory and write to it
 };
 
 }  // namespace antipode

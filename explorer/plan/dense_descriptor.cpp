@@ -38,7 +38,7 @@ Footprint dense_footprint(const Model& model, const Survey& survey, int ranks,
       dense::footprint(model, sized_ranks, sized,
                        settings.max_depth ? std::optional(sum_of(survey.layers)) : std::nullopt);
   for (double* bytes : {&needs.whole_bytes, &needs.most_bytes, &needs.packed_bytes,
-                        &needs.least_bytes, &needs.device_bytes}) {
+                        &needs.least_bytes, &needs.device_bytes, &needs.least_device_bytes}) {
     *bytes *= 1.0 * sized_ranks / ranks;
   }
   if (settings.max_depth && survey.total) {

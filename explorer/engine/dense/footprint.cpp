@@ -344,6 +344,7 @@ Footprint footprint(const Model& model, int ranks, const EngineSettings& setting
   constexpr double kIdleLinkSeconds = 2e-9;
   constexpr double kLinkSeconds = 60e-9;
   constexpr double kByteSeconds = 0.08e-9;
+  constexpr double kUncachedShare = 0.6;  // of a strip's neighbours
   const auto strips = static_cast<double>(layout.shape().strips);
   const double links = strips * mean_moves(model);
   const double head_bytes = 40.0 + static_cast<double>(layout.patterns() * sizeof(std::uint16_t));
@@ -363,6 +364,7 @@ Footprint footprint(const Model& model, int ranks, const EngineSettings& setting
       .most_bytes = needs.most_bytes(),
       .packed_bytes = std::min(needs.most_bytes(), needs.least_bytes() + packed),
       .device_bytes = needs.device_table_bytes() + needs.peak_bytes(),
+      .least_device_bytes = needs.device_table_bytes(),
       .observes = needs.watches(),
       .total_bytes = strips * (strip_bytes(layout) + head_bytes) * (layout.coloured() ? 1 : 2) +
                      links * 24 + layout.shape().table_bytes,
@@ -370,6 +372,8 @@ Footprint footprint(const Model& model, int ranks, const EngineSettings& setting
       .level_seconds = links * kIdleLinkSeconds,
       .search_seconds =
           links * changes_per_block(model) * (kLinkSeconds + strip_bytes(layout) * kByteSeconds),
+      .moved_bytes = strips * changes_per_block(model) * strip_bytes(layout) *
+                     (2 + kUncachedShare * mean_moves(model)),
   };
 }
 
