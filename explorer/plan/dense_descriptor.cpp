@@ -1,6 +1,6 @@
 // Method: the dense engine pays for every state of its index, reached or not. Its time follows the
 // blocks that it reads: those of the index, times the moves of a state, times the levels in which a
-// block changes. The last falls as the square root of the moves.
+// block changes. The last follows the number of wide layers.
 
 #include <fmt/core.h>
 
@@ -8,12 +8,12 @@
 #include <cmath>
 #include <numeric>
 
-#include "base/error.hpp"
 #include "base/quantities.hpp"
 #include "engine/dense/dense.hpp"
 #include "group/reachability.hpp"
 #include "notation/source.hpp"
 #include "plan/engine_descriptor.hpp"
+#include "plan/relatives.hpp"
 #include "search/forecast.hpp"
 
 namespace antipode {
@@ -27,6 +27,27 @@ double dense_traffic_share(const std::vector<double>& first, const std::vector<d
   const auto add_root = [](double sum, double layer) { return sum + std::sqrt(layer); };
   return std::min(1.0, std::accumulate(first.begin(), first.end() - 1, 0.0, add_root) /
                            std::accumulate(all.begin(), all.end(), 0.0, add_root));
+}
+
+// Finding these layers is like so many passes over all blocks.
+double passes_for(const std::vector<double>& layers, double total) {
+  double passes = 0;
+  for (const double size : layers) passes += dense_work(size, total);
+  return passes;
+}
+
+// The share of a complete search's work that is in `survey.layers`.
+double share_of_work(const Survey& survey) {
+  if (!survey.total) return 1;
+  return passes_for(survey.layers, *survey.total) /
+         passes_for(forecast_layers(survey.layers, survey.total, {}), *survey.total);
+}
+
+// A level makes half of `total_bytes`: one colour, or one of two sets, whose blocks then also read
+// themselves.
+double bytes_read(const Model& model, const Survey& survey, const Footprint& needs) {
+  return needs.total_bytes / 2 * (mean_moves(model) + (model.alternating() ? 0 : 1)) *
+         passes_for(survey.layers, survey.total.value_or(needs.index_states));
 }
 
 Footprint dense_footprint(const Model& model, const Survey& survey, int ranks,
@@ -44,6 +65,7 @@ Footprint dense_footprint(const Model& model, const Survey& survey, int ranks,
   if (settings.max_depth && survey.total) {
     needs.traffic_bytes *=
         dense_traffic_share(survey.layers, forecast_layers(survey.layers, survey.total, {}));
+    needs.moved_bytes *= share_of_work(survey);
   }
   return needs;
 }
@@ -55,17 +77,6 @@ double dense_cost(const Model& /*model*/, const Survey& survey, const Footprint&
          share * needs.search_seconds + needs.total_bytes * kSecondsPerByte;
 }
 
-// The share of a complete search's work that is in `survey.layers`.
-double share_of_work(const Survey& survey) {
-  if (!survey.total) return 1;
-  const auto work = [&](const std::vector<double>& layers) {
-    double levels = 0;
-    for (const double size : layers) levels += dense_work(size, *survey.total);
-    return levels;
-  };
-  return work(survey.layers) / work(forecast_layers(survey.layers, survey.total, {}));
-}
-
 // A checkpoint stores the blocks that are partly filled.
 std::vector<double> partly_filled(const Survey& survey) {
   std::vector<double> shares = survey.layers;
@@ -74,42 +85,21 @@ std::vector<double> partly_filled(const Survey& survey) {
   return shares;
 }
 
-// The largest member of the puzzle's family that is quick to search. Its layers have the same
-// shape, which decides how often a block changes.
-std::optional<Definition> smaller_member(const std::string& name, const EngineSettings& settings) {
-  constexpr std::uint64_t kMostPlaces = 12;
-  constexpr std::uint64_t kFewestPlaces = 7;
+// The largest relative that is quick to search.
+Definition small_relative(const Puzzle& puzzle, const EngineSettings& settings) {
   constexpr double kLeastSeconds = 0.01;  // less would time little but the setting up
   constexpr double kMostSeconds = 0.5;
-  const std::size_t colon = name.find(':');
-  if (colon == std::string::npos) return std::nullopt;
-  const std::size_t end = std::min(name.find(',', colon), name.size());
-  const std::uint64_t own = parse_count(name.substr(colon + 1, end - colon - 1)).value_or(0);
-  for (std::uint64_t places = std::min(own, kMostPlaces + 1); places-- > kFewestPlaces;) {
-    try {
-      const Puzzle member(
-          load_puzzle(name.substr(0, colon + 1) + std::to_string(places) + name.substr(end),
-                      [](const Path&) -> std::string { throw bad_input("it is a file's name"); })
-              .members.at(0));
-      const Footprint needs = dense::footprint(member.model(), 1, settings);
-      if (!needs.objection.empty() || needs.search_seconds > kMostSeconds) continue;
-      if (needs.search_seconds >= kLeastSeconds) return member.definition();
-    } catch (const Error&) {  // the name is no family's, or the family has no such member
-      break;
-    }
+  constexpr double kMostStates = 2e9;  // saves laying out those that are far too large
+  std::vector<Definition> relatives = relatives_of(puzzle);
+  if (relatives.back().rules->has_blank()) return relatives.back();
+  for (const Definition& relative : relatives) {
+    const Puzzle member(relative);
+    if (Reachability(member.model()).space_size().value_or(0).approximate() > kMostStates) continue;
+    const Footprint needs = dense::footprint(member.model(), 1, settings);
+    if (!needs.objection.empty() || needs.search_seconds > kMostSeconds) continue;
+    if (needs.search_seconds >= kLeastSeconds) return relative;
   }
-  return std::nullopt;
-}
-
-Definition small_relative(const Definition& definition, const EngineSettings& settings) {
-  if (!definition.rules->has_blank()) {
-    return smaller_member(definition.name, settings).value_or(load_puzzle("pancake:11").members[0]);
-  }
-  const Rectangle size = definition.rules->rectangle().value_or(Rectangle{4, 3});
-  Definition relative =
-      load_puzzle(std::min(size.columns, size.rows) <= 2 ? "6x2" : "4x3").members[0];
-  relative.rules->count_in(definition.rules->counted_in().value_or(Metric::kSingleTile));
-  return relative;
+  return load_puzzle("pancake:11").members[0];
 }
 
 // Searches a small relative of the puzzle, and scales the time up.
@@ -120,9 +110,9 @@ Calibration time_dense(const Cluster& cluster, const Puzzle& puzzle, const Surve
   constexpr double kSmallIndex = 5e8;
   settings.samples = std::min<std::size_t>(settings.samples, 1);  // their number is not scaled up
   const bool itself = needs.index_states <= kSmallIndex;
-  const Puzzle relative(itself ? puzzle.definition()
-                               : small_relative(puzzle.definition(), settings));
+  const Puzzle relative(itself ? puzzle.definition() : small_relative(puzzle, settings));
   if (!itself) {
+    settings.threads = 1;  // on a busy machine, more would spend time on waiting for each other
     settings.max_depth.reset();
     settings.space_size = Reachability(relative.model()).space_size().value_or(0).small();
   }
@@ -137,15 +127,14 @@ Calibration time_dense(const Cluster& cluster, const Puzzle& puzzle, const Surve
   const double seconds = clock.seconds(cluster, settings.threads);
   if (itself) return {seconds, {"The search is small, and was timed here."}};
 
-  const double index = dense::footprint(relative.model(), cluster.size(), settings).index_states;
   // A large search misses the cache more, but spends less of its time starting and on thin levels.
-  constexpr double kLargeOverSmall = 0.9;
-  const double scale = kLargeOverSmall * needs.index_states / index *
-                       std::sqrt(mean_moves(puzzle.model()) / mean_moves(relative.model()));
-  return {seconds * scale * share_of_work(survey),
-          {fmt::format("The time is scaled up from {}, which takes one thread {} here.",
-                       relative.definition().name, format_duration(seconds))},
-          {0.5, 3}};  // the relative may fit in the cache
+  constexpr double kLargeOverSmall = 0.85;
+  const double scale = kLargeOverSmall * bytes_read(puzzle.model(), survey, needs) /
+                       bytes_read(relative.model(), survey_puzzle(relative, {}),
+                                  dense::footprint(relative.model(), 1, settings));
+  return {seconds * scale,
+          {fmt::format("A core's speed is scaled up from {}, which takes one thread {} here.",
+                       relative.definition().name, format_duration(seconds))}};
 }
 
 }  // namespace
@@ -160,8 +149,7 @@ const EngineDescriptor kDenseEngine{
                const SymmetryGroup&) { return dense::make_engine(model, cluster, settings); },
     .saved_symmetries = [](const Model&, const std::string&) { return SymmetryGroup(); },
     .cost = dense_cost,
-    .work = [](const Model&, const Survey& survey,
-               const Footprint& needs) { return needs.search_seconds * share_of_work(survey); },
+    .work = bytes_read,
     .level_work =
         [](double layer, double before, std::optional<double> total) {
           return total ? dense_work(layer, *total) : before;

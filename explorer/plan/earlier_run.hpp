@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "plan/sizing.hpp"
+#include "plan/computing.hpp"
 
 namespace antipode {
 
@@ -11,10 +11,11 @@ namespace antipode {
 void require_timed(const Result& trial);
 
 // `here` are the settings for short searches on this machine, and `calibrate_here` makes the one
-// that the plan would use without a trial. Both serve only for a trial on the other engine.
-// Collective.
+// that the plan would use without a trial. Both serve only for a trial on another engine or kind of
+// device. Collective.
 Calibration calibrate_from(const Result& trial, const Cluster& cluster, const Puzzle& puzzle,
-                           const Survey& survey, const Sizing& sizing, const EngineSettings& here,
+                           const Survey& survey, const Sizing& sizing, const Machine& machine,
+                           const EngineSettings& here,
                            const std::function<Calibration()>& calibrate_here);
 
 }  // namespace antipode

@@ -1,6 +1,7 @@
 // All that planning knows of an engine: what it needs, what it costs, and how to make it.
 #pragma once
 
+#include <cmath>
 #include <memory>
 #include <string>
 #include <vector>
@@ -16,13 +17,24 @@ namespace antipode {
 struct Doubt {
   double low = 1;
   double high = 1;
-  Doubt operator*(Doubt other) const { return {low * other.low, high * other.high}; }
+
+  // Errors of different causes seldom all go one way, so their logarithms add in quadrature.
+  Doubt with(Doubt other) const {
+    return {std::exp(-std::hypot(std::log(low), std::log(other.low))),
+            std::exp(std::hypot(std::log(high), std::log(other.high)))};
+  }
 };
+
+constexpr Doubt kRoughly{0.5, 2.3};  // for whatever has not been measured at its real size
 
 struct Calibration {
   double thread_seconds = 0;             // of the whole search, in memory, summed over all threads
   std::vector<std::string> assumptions;  // sentences, of which the first gives the method
-  Doubt doubt{0.5, 2};
+  Doubt doubt = kRoughly;
+  // The rest comes from a trial on the real nodes.
+  double trial_threads = 0;            // of one of them, if it tells their speed
+  double device_slowness = 1;          // its time on devices, over what was expected
+  bool is_enough = false;              // whether another trial would add little
   std::optional<double> network_rate;  // in bytes a second for each node, if they were measured
   std::optional<double> disk_rate;
 };

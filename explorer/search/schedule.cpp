@@ -13,12 +13,14 @@ constexpr double kGuessedRateMargin = 5;
 
 }  // namespace
 
+double safe_checkpoint_rate(std::optional<double> given, int nodes) {
+  return given ? *given / kKnownRateMargin : usual_checkpoint_rate(nodes) / kGuessedRateMargin;
+}
+
 Schedule::Schedule(const Context& context, const SearchOptions& options)
     : context_(context),
-      safe_bytes_per_second_(options.checkpoint_rate
-                                 ? *options.checkpoint_rate / kKnownRateMargin
-                                 : usual_checkpoint_rate(context.cluster.nodes()) /
-                                       kGuessedRateMargin) {
+      safe_bytes_per_second_(
+          safe_checkpoint_rate(options.checkpoint_rate, context.cluster.nodes())) {
   if (options.checkpoint.empty()) return;
   period_ = options.checkpoint_seconds;
   deadline_ = options.time_limit ? options.time_limit : context.deadline;

@@ -10,6 +10,9 @@
 
 namespace antipode {
 
+// The bytes a second that the checkpoint disk is unlikely to fall below, before any is measured.
+double safe_checkpoint_rate(std::optional<double> given, int nodes);
+
 class Schedule {
  public:
   // What all ranks have agreed to do before the next level.

@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Measures the engines, and prints each time as a ratio to a yardstick of the same run.
 
-Times are those of whole processes on two cores. Every result must pass `antipode verify`. All the
-cases together take about a quarter of an hour, 7 GB of memory and 10 GB of disk.
+Times are those of whole processes on two cores. Every result must pass `antipode verify`, and the
+last case holds every search's time against the range that `plan` gave for it. All the cases
+together take about a quarter of an hour, 7 GB of memory and 10 GB of disk.
 """
 
 import argparse
@@ -24,6 +25,7 @@ NO_SHARING = "ANTIPODE_SHARED_MEMORY=0"
 HERE = Path(__file__).resolve().parent
 BLOCK_BYTES = 960
 BLOCK_STATES = 7200
+CORES = len(os.sched_getaffinity(0))
 B = TypeVar("B")
 
 
@@ -40,6 +42,24 @@ class Run:
     @property
     def rate(self) -> float:
         return float(self.result["states"] / self.seconds)
+
+
+@dataclass(frozen=True)
+class Planned:
+    name: str
+    seconds: float  # that the search took
+    least: float
+    most: float
+
+    @property
+    def holds(self) -> bool:
+        return self.least <= self.seconds <= self.most
+
+    def __str__(self) -> str:
+        return (
+            f"{self.name}: {self.seconds:.2f} s, {'within' if self.holds else 'OUTSIDE'} "
+            f"plan's {self.least:.2f} to {self.most:.2f} s"
+        )
 
 
 def measure(words: list[str], environment: dict[str, str]) -> Run:
@@ -63,6 +83,7 @@ class Bench:
         self.program = str(program)
         self.folder = folder
         self.repeats = repeats
+        self.planned: list[Planned] = []
         self.explore = functools.cache(self._explore)
         self.yardstick = functools.cache(self._yardstick)
 
@@ -82,11 +103,20 @@ class Bench:
         """`setting` is one environment variable, as NAME=VALUE."""
         file = str(self.folder / "result.h5")
         launcher = ["mpirun", "--bind-to", "none", "--oversubscribe", "-np", str(ranks)]
-        words = [*(launcher if ranks > 1 else []), self.program, "explore", *arguments.split()]
-        words += ["--threads", str(threads), "--json", "--force", "-o", file]
-        words = [str(self.folder) if word == "DIR" else word for word in words]
-        run = self._best(words, dict([setting.split("=")] if setting else []))
+        search = [str(self.folder) if word == "DIR" else word for word in arguments.split()]
+        search += ["--threads", str(threads), "--json"]
+        environment = dict([setting.split("=")] if setting else [])
+        node = ["--ranks", str(ranks), "--ranks-per-node", str(ranks)] if ranks > 1 else []
+        plan = measure([self.program, "plan", *search, *node], environment).result
+        words = [*(launcher if ranks > 1 else []), self.program, "explore", *search]
+        run = self._best([*words, "--force", "-o", file], environment)
         measure([self.program, "verify", file], {})
+
+        # The search's own clock leaves out the launch, as plan does, but also any data set.
+        seconds = run.seconds if "--save" in search else run.result["seconds"]
+        turns = max(1, ranks * threads / CORES)  # plan gives each thread a core
+        name = f"{arguments[:60]} on {ranks} x {threads} threads {setting}".strip()
+        self.planned.append(Planned(name, seconds, *(turns * t for t in plan["seconds_range"])))
         return run
 
     def blocks_7x2(self) -> Run:
@@ -211,6 +241,18 @@ def deep(bench: Bench) -> str:
     return f"100,000 directed layers: {whole.seconds:.2f} s, {ratio:.1f} times 10,000"
 
 
+def plans(bench: Bench) -> str:
+    """Of the searches that the cases before it have run, or else of one."""
+    if not bench.planned:
+        bench.explore("7x2")
+    held = sum(planned.holds for planned in bench.planned)
+    widest = max(planned.most / planned.least for planned in bench.planned)
+    return "\n".join(map(str, bench.planned)) + (
+        f"\nplan's range holds {held} of {len(bench.planned)} searches, "
+        f"and is a factor of at most {widest:.1f}"
+    )
+
+
 def variant(arguments: str, setting: str = "") -> Callable[[Bench], str]:
     name = f"{arguments} {setting}".strip()
     return lambda b: beside(name, b.explore(arguments, setting=setting), b.explore("7x2"))
@@ -243,6 +285,7 @@ CASES: dict[str, Callable[[Bench], str]] = {
     "binary": lambda b: sparse(b, f"lrx:32 --start {'0' * 16}{'1' * 16}"),
     "symmetry": lambda b: symmetry(b, "5x5 --max-depth 25 --memory 7G"),
     "deep": deep,
+    "plan": plans,
 }
 
 

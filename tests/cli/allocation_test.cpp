@@ -46,6 +46,7 @@ TEST_F(Allocations, TheTimeFollowsFromTheBytesAndTheRates) {
   EXPECT_DOUBLE_EQ(plan["node_hours"], 3 * seconds / 3600);
   EXPECT_LT(plan["seconds_range"][0], seconds);
   EXPECT_GT(plan["seconds_range"][1], seconds);
+  EXPECT_LT(plan["search_seconds_range"][1], plan["seconds_range"][1]);
 }
 
 TEST_F(Allocations, TheTrafficIsThatOfARealRun) {
@@ -112,6 +113,59 @@ TEST_F(Allocations, ATrialOnSeveralNodesSetsTheNetworksRate) {
   EXPECT_NEAR(part(json(line + " --network 1G"), "network"), part(plan, "network") / 4, 1e-6);
 }
 
+TEST_F(Allocations, ANodeIsAsSlowAsItsCoresOrItsMemory) {
+  json("explore 3x3 --engine dense -o real.h5");
+  retime("real.h5", "trial.h5", 0.05, 1);
+  const std::string line = "plan 6x2 --from trial.h5 --threads 2 --memory-bandwidth ";
+  const Json slow = json(line + "1K");
+  EXPECT_EQ(slow["bound_by"], "memory");
+  EXPECT_NEAR(json(line + "2K")["seconds"].get<double>() / slow["seconds"].get<double>(), 0.5,
+              0.01);
+  const Json fast = json(line + "1T");
+  EXPECT_EQ(fast["bound_by"], "cores");
+  const auto width = [](const Json& plan) {
+    return plan["seconds_range"][1].get<double>() / plan["seconds_range"][0].get<double>();
+  };
+  const Json untried = json("plan 6x2 --threads 2 --ranks 100");
+  EXPECT_LE(width(untried), 5);
+  EXPECT_LT(width(fast), width(untried));
+}
+
+TEST_F(Allocations, GpusHoldTheSearchOrStreamItOrCannotWork) {
+  const std::string line = "plan 7x2 --gpus-per-node 2 --device-memory ";
+  const Json streamed = json(line + "400M");
+  EXPECT_EQ(streamed["ranks"], 2);
+  EXPECT_EQ(streamed["device"], "gpu");
+  EXPECT_THAT(run(line + "400M").out, testing::ContainsRegex("Fits +yes, but .* streams"));
+  const int fewest = streamed["fewest_device_nodes"];
+  const Json held = json(fmt::format("{}400M --ranks {}", line, 2 * fewest));
+  EXPECT_EQ(held["nodes"], fewest);
+  EXPECT_LE(held["device_bytes_per_rank"], 400 << 20);
+  EXPECT_LT(held["seconds"], streamed["seconds"]);
+  EXPECT_THAT(run(line + "1M").out, testing::ContainsRegex("Fits +no: each GPU needs at least"));
+
+  expect_refusal("plan 3x3 --gpus-per-node 2", 2, "--device-memory", 2);
+  expect_refusal(line + "1G --ranks-per-node 3", 2, "each GPU has one rank");
+  expect_refusal(line + "1G --device cpu", 2, "--device");
+}
+
+TEST_F(Allocations, ATrialOnGpusSetsTheirSpeedAndNoOtherDoes) {
+  json("explore 3x3 --engine dense -o real.h5");
+  retime("real.h5", "cpu.h5", 100, 1);
+  retime("real.h5", "gpu.h5", 100, 1, [](Result& result) { result.run.device = "cuda:0"; });
+  const std::string line = "plan 3x3 --gpus-per-node 1 --device-memory 1G --from ";
+  EXPECT_NEAR(json(line + "gpu.h5")["seconds"], 31 * 100, 800);
+  EXPECT_LT(json(line + "cpu.h5")["seconds"], 10);
+}
+
+TEST_F(Allocations, TheProposedTrialIsASmallerSearchOnTwoOfTheNodes) {
+  EXPECT_THAT(
+      json("plan pancake:16 --ranks 96 --gpus-per-node 4 --device-memory 80G")["trial_command"],
+      testing::ContainsRegex("^srun .*--nodes=2 --ntasks-per-node=4 .*--gpus-per-node=4 .* explore "
+                             "pancake:14 .*--device gpu -o trial.h5$"));
+  EXPECT_EQ(json("plan 3x3")["trial_command"], nullptr);
+}
+
 TEST_F(Allocations, BadRatesAndTrialsAreRefused) {
   for (const char* rate :
        {"--network 0", "--disk fast", "--checkpoint-disk=-1G", "--network Gbit"}) {
@@ -148,6 +202,32 @@ TEST_F(JobScripts, AskForWhatWasPlanned) {
   json(line + " --force");
   expect_refusal("plan lrx:4..6 --job k", 2, "one puzzle");
   EXPECT_THAT(entries_of(directory.path()), testing::ElementsAre(directory / "j"));
+}
+
+TEST_F(JobScripts, TakeNothingFromTheMachineThatWritesThem) {
+  const auto plan_with = [&](const std::vector<std::string>& environment) {
+    const Outcome outcome =
+        run_program(words_of("plan 4x4 --ranks 8 --checkpoint c --job j --force --json"),
+                    {.directory = directory.path(), .environment = environment});
+    return Json::parse(outcome.out);
+  };
+  const Json plain = plan_with({});
+  const Json small = plan_with({"OMP_NUM_THREADS=1", "SLURM_MEM_PER_NODE=900"});
+  for (const char* key : {"threads", "memory_limit_bytes", "fewest_nodes"})
+    EXPECT_EQ(small[key], plain[key]) << key;
+  const std::string script = read_file(directory / "j");
+  EXPECT_THAT(script, HasSubstr("yes, if the disk has that room"));
+  EXPECT_THAT(script, testing::Not(testing::AnyOf(HasSubstr("is free"), HasSubstr("GPU"))));
+  // Checkpoints that only a stop would write leave the range as it is.
+  EXPECT_EQ(plain["seconds_range"], plain["search_seconds_range"]);
+  expect_refusal("plan 3x3 --device gpu --job k", 2, "--device-memory");
+}
+
+TEST_F(JobScripts, ForGpusAskForThemAndSearchOnThem) {
+  json("plan 3x3 --ranks 8 --gpus-per-node 4 --device-memory 1G --job j");
+  EXPECT_THAT(read_file(directory / "j"),
+              testing::AllOf(HasSubstr("#SBATCH --nodes=2\n#SBATCH --ntasks=8\n"),
+                             HasSubstr("#SBATCH --gpus-per-node=4\n"), HasSubstr("--device gpu")));
 }
 
 TEST_F(JobScripts, RunTheSearchAndKeepUsersTextAsText) {

@@ -45,8 +45,11 @@ class Plan(Answer):
     disk_bytes: float
     seconds: float | None
     seconds_range: list[float] | None
+    search_seconds_range: list[float] | None
     node_hours: float | None
     fewest_nodes: int | None
+    fewest_device_nodes: int | None
+    trial_command: str | None
 
 
 class Device(Answer):

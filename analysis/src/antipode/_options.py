@@ -80,6 +80,8 @@ class PlanOptions(TypedDict, total=False):
     quiet: bool
     ranks: int | None
     ranks_per_node: int | None
+    gpus_per_node: int | None
+    memory_bandwidth: Size | None
     network: Size | None
     disk: Size | None
     from_: PathLike | None

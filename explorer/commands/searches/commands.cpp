@@ -1,5 +1,6 @@
 // explore, plan, status and stop.
 
+#include <algorithm>
 #include <cstdlib>
 #include <set>
 #include <string_view>
@@ -56,6 +57,7 @@ void run_explore(Call& call) {
 
 struct PlanRequest {
   Allocation allocation;
+  std::optional<int> gpus_per_node;
   std::optional<Path> trial;
   std::optional<Path> script;
 };
@@ -64,9 +66,13 @@ Options plan_options(PlanRequest& request) {
   using namespace value;
   Allocation& nodes = request.allocation;
   return {{"--ranks", count("N", nodes.ranks, 1, kMaxPlannedRanks),
-           "Plan for this many ranks, on nodes like this one"},
+           "Plan for this many ranks, by default on nodes like this one"},
           {"--ranks-per-node", count("N", nodes.ranks_per_node, 1, kMaxThreads),
            "The ranks that divide a node; 1 by default"},
+          {"--gpus-per-node", count("N", request.gpus_per_node, 1, kMaxThreads),
+           "Plan for nodes with this many GPUs of --device-memory, and a rank for each"},
+          {"--memory-bandwidth", rate(nodes.memory_rate),
+           "What a node's memory can stream in a second, such as 400G; with GPUs, that of each"},
           {"--network", rate(nodes.network_rate),
            "What a node can send in a second, such as 12G or 100Gbit"},
           {"--disk", rate(nodes.disk_rate),
@@ -77,21 +83,60 @@ Options plan_options(PlanRequest& request) {
            "Write a Slurm script that runs the search; --force replaces it"}};
 }
 
+// What a node has, as far as --threads and --memory do not say.
+Resources planned_node(const Allocation& allocation) {
+  if (allocation.trial && !allocation.as_running()) {
+    const Provenance& run = allocation.trial->run;
+    const int nodes = run.nodes.value_or(run.ranks);
+    const int ranks = std::clamp(run.ranks / nodes, 1, kMaxThreads);
+    return {std::min(run.threads, kMaxThreads) * ranks, run.memory_bytes * ranks,
+            "a node of the trial"};
+  }
+  if (allocation.elsewhere) return {32, std::uint64_t{120} << 30, "a usual node, as a guess"};
+  Resources own = own_resources();
+  own.memory_source = "a node like this one";
+  return own;
+}
+
+void read_gpus(const Arguments& arguments, int gpus, Allocation& allocation) {
+  if (arguments.has("--ranks-per-node") && allocation.ranks_per_node != gpus) {
+    throw bad_input("{} differs from {}, but each GPU has one rank",
+                    arguments.origin("--ranks-per-node"), arguments.origin("--gpus-per-node"));
+  }
+  allocation.ranks_per_node = gpus;
+  if (!allocation.ranks) allocation.ranks = gpus;
+}
+
 PlanRequest read_plan_request(const Arguments& arguments) {
   PlanRequest request = read(arguments, plan_options);
   Allocation& allocation = request.allocation;
+  if (request.gpus_per_node) read_gpus(arguments, *request.gpus_per_node, allocation);
   const char* shared_memory = std::getenv("ANTIPODE_SHARED_MEMORY");
-  allocation.node = own_resources();
   allocation.shared_memory = shared_memory == nullptr || std::string_view(shared_memory) != "0";
-  if (!request.trial) return request;
-  try {
-    allocation.trial = read_result(*request.trial);
-    allocation.trial->file = *request.trial;
-    require_timed(*allocation.trial);
-  } catch (const Error& error) {
-    throw error.at(arguments.origin("--from"));
+  allocation.elsewhere = request.script || request.gpus_per_node;
+  if (request.trial) {
+    try {
+      allocation.trial = read_result(*request.trial);
+      allocation.trial->file = *request.trial;
+      require_timed(*allocation.trial);
+    } catch (const Error& error) {
+      throw error.at(arguments.origin("--from"));
+    }
   }
+  allocation.node = planned_node(allocation);
   return request;
+}
+
+void settle_device(const PlanRequest& request, SearchOptions& options) {
+  if (request.gpus_per_node && options.device == kProcessor) {
+    throw SharedError(bad_input("a plan for GPUs cannot be for the processor too")
+                          .hint("device", "leaving out {}"));
+  }
+  if (request.gpus_per_node && !options.needs_device()) options.device = kAnyGpu;
+  if (request.allocation.elsewhere && options.needs_device() && !options.device_memory) {
+    throw SharedError(
+        bad_input("the memory of the nodes' GPUs is not known here").hint("device-memory=80G"));
+  }
 }
 
 void run_plan(Call& call) {
@@ -114,6 +159,8 @@ void run_plan(Call& call) {
   });
   for (Searches& asked : all) {
     SearchOptions& options = asked.request.search;
+    settle_device(request, options);
+    request.allocation.saves_distances = asked.request.save == DatasetKind::kDistances;
     // A job has checkpoints, and a rate for them asks for their cost, even with no directory named.
     request.allocation.checkpoint_named = !options.checkpoint.empty();
     if (job) options.time_limit.reset();  // it is the job's
@@ -124,6 +171,9 @@ void run_plan(Call& call) {
     for (const Definition& definition : asked.members) {
       Plan planned = plan(definition, asked.request, request.allocation, context_for(asked, call));
       cluster.on_root([&] {
+        if (planned.trial && (!asked.range || !planned.trial->depth))
+          planned.trial_command =
+              trial_command(planned, request.allocation, options, call.arguments);
         if (!job) return;
         planned.job = write_whole(*request.script, force, [&](const WriteText& write) {
           write(job_script(planned, *job));
@@ -186,6 +236,7 @@ std::vector<Command> search_commands() {
   antipode plan 7x2 --memory 2G --scratch /tmp
   antipode plan 4x4 --ranks 16 --ranks-per-node 2 --memory 120G --threads 32
   antipode plan 4x4 --ranks 8 --memory 240G --network 100Gbit --from 7x2.h5 --job 4x4.sbatch
+  antipode plan pancake:16 --ranks 96 --gpus-per-node 4 --device-memory 80G --memory 120G
   antipode plan 5x5 --max-depth 33 --memory 240G
   antipode plan 10x10 --max-depth 20 --statistics
 )",

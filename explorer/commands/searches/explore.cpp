@@ -177,7 +177,6 @@ Plan plan(const Definition& definition, const ExploreRequest& request, const All
   kept.reserve(job.options);
   Plan planned = make_plan(context, job.puzzle, job.survey, job.options, allocation);
   for (const std::string& note : kept.notes()) planned.assumptions.push_back(note);
-  if (request.save) planned.assumptions.emplace_back("The time leaves out the data set.");
   if (job.options.statistics) {
     cluster.on_root([&] { planned.statistics = graph_statistics(job.puzzle); });
   }
