@@ -7,7 +7,7 @@ list(FILTER library_sources EXCLUDE REGEX "^(cli|python)/")
 if(ANTIPODE_MPI)
   list(REMOVE_ITEM library_sources mpi/without_mpi.cpp)
 else()
-  list(REMOVE_ITEM library_sources mpi/mpi.cpp mpi/exchange.cpp mpi/fetcher.cpp)
+  list(REMOVE_ITEM library_sources mpi/mpi.cpp mpi/exchange.cpp mpi/pusher.cpp)
 endif()
 
 # With ANTIPODE_UNITY each folder is compiled as one file, which takes under half the time. Names in

@@ -18,9 +18,9 @@ constexpr bool kSimulated = true;
 constexpr bool kSimulated = false;
 #endif
 
-// An exchange uses its tag and the next by turns. A Fetcher uses kQuestionTag and all above it.
+// An exchange uses its tag and the next by turns. A Pusher uses its own and three more.
 constexpr int kExchangeTag = 1;
-constexpr int kQuestionTag = 3;
+constexpr int kPushTag = 3;
 
 // A private copy of MPI_COMM_WORLD. Starts the Cluster.
 MPI_Comm communicator();

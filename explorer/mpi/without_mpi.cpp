@@ -1,11 +1,11 @@
-// A Cluster and a Fetcher for a build without MPI, such as the wheel's. There is one rank, so every
+// A Cluster and a Pusher for a build without MPI, such as the wheel's. There is one rank, so every
 // collective returns what it was given.
 
 #include <cstdlib>
 
 #include "mpi/cluster.hpp"
 #include "mpi/exchange.hpp"
-#include "mpi/fetcher.hpp"
+#include "mpi/pusher.hpp"
 
 namespace antipode {
 
@@ -31,7 +31,7 @@ std::unique_ptr<Exchange> Exchange::make(const Cluster& /*cluster*/) {
   return std::make_unique<LoneExchange>();
 }
 
-// One rank has nobody to ask, so it makes no Fetcher.
-std::unique_ptr<Fetcher> Fetcher::make(const Cluster&, int, Limits, const Serve&) { std::abort(); }
+// One rank has nobody to push to, so it makes no Pusher.
+std::unique_ptr<Pusher> Pusher::make(const Cluster&, int, Limits) { std::abort(); }
 
 }  // namespace antipode

@@ -55,9 +55,9 @@ Footprint dense_footprint(const Model& model, const Survey& survey, int ranks,
   const int sized_ranks = std::min(ranks, kMostRanksSized);
   EngineSettings sized = settings;
   sized.nodes = static_cast<int>(std::ceil(1.0 * settings.nodes * sized_ranks / ranks));
-  Footprint needs =
-      dense::footprint(model, sized_ranks, sized,
-                       settings.max_depth ? std::optional(sum_of(survey.layers)) : std::nullopt);
+  Footprint needs = dense::footprint(
+      model, sized_ranks, sized,
+      settings.max_depth ? std::optional(sum_of(survey.layers)) : std::nullopt, survey.symmetries);
   for (double* bytes : {&needs.whole_bytes, &needs.most_bytes, &needs.packed_bytes,
                         &needs.least_bytes, &needs.device_bytes, &needs.least_device_bytes}) {
     *bytes *= 1.0 * sized_ranks / ranks;
@@ -118,7 +118,8 @@ Calibration time_dense(const Cluster& cluster, const Puzzle& puzzle, const Surve
   }
   const ThreadClock clock;
   {
-    const std::unique_ptr<Engine> engine = dense::make_engine(relative.model(), cluster, settings);
+    const std::unique_ptr<Engine> engine = dense::make_engine(
+        relative.model(), cluster, settings, itself ? survey.symmetries : SymmetryGroup());
     engine->start();
     for (Depth depth{}; depth != settings.max_depth && engine->advance({})->layer.size > 0;) {
       depth = next(depth);
@@ -145,9 +146,8 @@ const EngineDescriptor kDenseEngine{
     .spill_passes = 25,
     .most_ranks_sized = kMostRanksSized,
     .footprint = dense_footprint,
-    .make = [](const Model& model, const Cluster& cluster, const EngineSettings& settings,
-               const SymmetryGroup&) { return dense::make_engine(model, cluster, settings); },
-    .saved_symmetries = [](const Model&, const std::string&) { return SymmetryGroup(); },
+    .make = dense::make_engine,
+    .saved_symmetries = dense::saved_symmetries,
     .cost = dense_cost,
     .work = bytes_read,
     .level_work =

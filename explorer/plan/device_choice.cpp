@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <set>
 
 #include "base/error.hpp"
 #include "base/quantities.hpp"
@@ -28,17 +29,20 @@ bool may_have_gpu() {
 
 // Throws an Error that says what there is instead.
 std::shared_ptr<Device> find_device(const std::string& wanted, std::size_t rank_on_host) {
-  const bool by_id = wanted != kAnyDevice && wanted != kAnyGpu;
+  const bool by_id = wanted != kAnyDevice && wanted != kAnyGpu;  // or by its driver's name
   std::vector<std::string> causes;
   for (const auto& [driver, find] :
-       {std::pair("cuda:", &cuda_devices), {"opencl:", &opencl_devices}}) {
+       {std::pair("cuda", &cuda_devices), {"opencl", &opencl_devices}}) {
     if (by_id && !wanted.starts_with(driver)) continue;
     // Asking OpenCL loads every driver, and one for the processor takes 50 MB.
     if (wanted == kAnyDevice && find == opencl_devices && !may_have_gpu()) continue;
     try {
       std::vector<std::shared_ptr<Device>> devices = find();
+      const bool has_gpu =
+          std::ranges::any_of(devices, [](const auto& device) { return device->info().is_gpu; });
       std::erase_if(devices, [&](const auto& device) {
         const DeviceInfo& info = device->info();
+        if (wanted == driver) return has_gpu && !info.is_gpu;
         if (by_id ? info.id == wanted
                   : info.is_gpu && (wanted == kAnyGpu || !info.uses_host_memory))
           return false;
@@ -126,8 +130,8 @@ DeviceChoice choose_device(const Cluster& cluster, const SearchOptions& options,
   }
 
   const DeviceInfo& info = choice.device->info();
-  const std::uint64_t sharers =
-      std::ranges::count(cluster.all_gather_on_host(info.address), info.address);
+  const std::vector<std::string> addresses = cluster.all_gather_on_host(info.address);
+  const std::uint64_t sharers = std::ranges::count(addresses, info.address);
   std::uint64_t bytes = info.memory_bytes / sharers;
   // A rank that is alone takes no more than is free. Several cannot tell what the others' drivers
   // are about to take.
@@ -146,6 +150,8 @@ DeviceChoice choose_device(const Cluster& cluster, const SearchOptions& options,
   }
   choice.id = cluster.broadcast(info.id);
   choice.name = cluster.broadcast(printable(info.name, 200));
+  const std::set different(addresses.begin(), addresses.end());
+  choice.devices_on_host = cluster.max(different.size());
   return take(choice);
 }
 
@@ -159,7 +165,11 @@ EngineSettings on_device(EngineSettings settings, const DeviceChoice& choice) {
 std::string device_text(const DeviceChoice& choice) {
   const std::string& detail = choice.bytes > 0 ? choice.name : choice.reason;
   return choice.id + (detail.empty() ? "" : " (" + detail + ')') +
-         (choice.bytes > 0 ? ", with up to " + format_size(static_cast<double>(choice.bytes)) : "");
+         (choice.bytes > 0 ? ", with up to " + format_size(static_cast<double>(choice.bytes))
+                           : "") +
+         (choice.devices_on_host > 1
+              ? fmt::format("; the ranks of a host use {} devices", choice.devices_on_host)
+              : "");
 }
 
 }  // namespace antipode

@@ -20,9 +20,10 @@ struct DeviceChoice {
   std::shared_ptr<Device> device;  // this rank's; null for the processor, or if only planned for
   std::string id = kProcessor;     // the root's
   std::string name;
-  std::uint64_t bytes = 0;         // of its memory, for each rank; 0 for the processor
-  std::string reason;              // if `auto` looked for a GPU and took none
-  std::uint64_t driver_bytes = 0;  // what looking took of the host's memory
+  std::uint64_t bytes = 0;            // of its memory, for each rank; 0 for the processor
+  std::string reason;                 // if `auto` looked for a GPU and took none
+  std::uint64_t driver_bytes = 0;     // what looking took of the host's memory
+  std::uint64_t devices_on_host = 1;  // the most that the ranks of one use
 };
 
 // The engine that the options ask for, or null. A device that was asked for needs the dense one.

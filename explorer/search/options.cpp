@@ -16,10 +16,12 @@ void require_device_options(const SearchOptions& options) {
   const std::string& device = options.device;
   const bool is_id = (device.starts_with("cuda:") || device.starts_with("opencl:")) &&
                      parse_count(device.substr(device.find(':') + 1));
-  if (options.needs_device() && device != kAnyGpu && !is_id) {
+  const bool is_driver = device == "cuda" || device == "opencl";
+  if (options.needs_device() && device != kAnyGpu && !is_driver && !is_id) {
     throw SharedError(
-        bad_input("the device must be auto, cpu, gpu or an id such as cuda:0 or opencl:0, not '{}'",
-                  printable(device))
+        bad_input(
+            "the device must be auto, cpu, gpu, cuda, opencl or an id such as cuda:0, not '{}'",
+            printable(device))
             .hint("", "`antipode devices` for those that there are"));
   }
   if (options.needs_device() && options.engine == EngineChoice::kSparse) {

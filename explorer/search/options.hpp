@@ -31,7 +31,7 @@ constexpr const char* kAnyGpu = "gpu";
 // The same on every rank, but for `scratch`.
 struct SearchOptions {
   EngineChoice engine = EngineChoice::kAuto;
-  bool symmetry = true;                 // whether the sparse engine may use the puzzle's symmetries
+  bool symmetry = true;                 // whether the engine may use the puzzle's symmetries
   std::optional<int> threads;           // by default, the rank's share of the cores
   std::optional<std::uint64_t> memory;  // bounds each process's peak resident memory
   std::uint64_t reserved_bytes = 0;     // of that, for data sets and samples

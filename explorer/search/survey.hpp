@@ -18,7 +18,7 @@ struct Survey {
   std::optional<double> total;  // Subject::space_size
   std::vector<double> layers;   // a rough forecast, up to the greatest depth asked for
   std::uint64_t encoding = 0;   // as in Recipe
-  SymmetryGroup symmetries;     // for the sparse engine, if they were looked for
+  SymmetryGroup symmetries;     // if they were looked for
 };
 
 // Calls its second argument with each successor of its first.

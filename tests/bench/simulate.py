@@ -15,11 +15,11 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
-# The engine, the puzzle, the greatest depth, and the number of nodes.
+# The engine, the puzzle, the greatest depth or 0 for all, and the number of nodes.
 CASES = {
-    "dense": ("dense", "7x2", 999, 16),
+    "dense": ("dense", "7x2", 0, 16),
     "sparse": ("sparse", "4x4", 28, 64),
-    "pancakes": ("dense", "pancake:13", 999, 16),
+    "pancakes": ("dense", "pancake:13", 0, 16),
 }
 MEMORY_BYTES = 8 << 30
 PLATFORM = """<?xml version="1.0"?>
@@ -63,7 +63,8 @@ def simulate(options: argparse.Namespace, case: str, nodes: int) -> dict[str, An
 
 def plan(options: argparse.Namespace, case: str, nodes: int) -> dict[str, Any]:
     engine, puzzle, depth, _ = CASES[case]
-    words = [options.build / "antipode", "plan", puzzle, "--engine", engine, "--max-depth", depth]
+    words = [options.build / "antipode", "plan", puzzle, "--engine", engine]
+    words += ["--max-depth", depth] if depth else []
     words += ["--symmetry", "off", "--ranks", nodes, "--threads", 1, "--memory", MEMORY_BYTES]
     words += ["--network", int(options.gigabits * 1e9 / 8), "--json"]
     run = subprocess.run(list(map(str, words)), stdout=subprocess.PIPE, check=True)

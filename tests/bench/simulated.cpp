@@ -1,4 +1,5 @@
 // One rank of a search on SimGrid's simulated cluster: simulated ENGINE PUZZLE MAX_DEPTH BYTES.
+// A MAX_DEPTH of 0 stands for the whole space.
 //
 // It drives an engine as the level loop does, and prints the layers and the simulated time as JSON.
 // All ranks live in one process, so each is told its memory and has one thread.
@@ -18,6 +19,7 @@
 
 #include "engine/dense/dense.hpp"
 #include "engine/sparse/sparse.hpp"
+#include "group/reachability.hpp"
 #include "notation/source.hpp"
 #include "puzzle/puzzle.hpp"
 
@@ -53,8 +55,12 @@ void simulate(const std::vector<std::string>& arguments) {
   const Cluster& cluster = Cluster::world();
   const Puzzle puzzle(load_puzzle(arguments.at(2)).members.front());
   const Depth max_depth{static_cast<std::uint32_t>(std::stoul(arguments.at(3)))};
-  const EngineSettings settings{
-      .memory_bytes = std::stoull(arguments.at(4)), .max_depth = max_depth, .antipodes = 1};
+  EngineSettings settings{.memory_bytes = std::stoull(arguments.at(4)), .antipodes = 1};
+  if (max_depth != Depth{0}) {
+    settings.max_depth = max_depth;
+  } else {
+    settings.space_size = Reachability(puzzle.model()).space_size().value().small();
+  }
 
   if (cluster.is_root()) touch_heap(cluster.size());
   cluster.barrier();
@@ -64,7 +70,7 @@ void simulate(const std::vector<std::string>& arguments) {
                           : sparse::make_engine(puzzle.model(), cluster, settings);
   std::vector<std::uint64_t> sizes{engine->start().size};
   std::uint64_t bytes_sent = 0;
-  while (sizes.size() <= raw(max_depth)) {
+  while (!settings.max_depth || sizes.size() <= raw(max_depth)) {
     const Layer layer = engine->advance({}).value().layer;
     bytes_sent += layer.costs.bytes_sent;
     if (layer.size == 0) break;

@@ -70,5 +70,16 @@ TEST_F(Devices, OneThatIsListedSearchesAndIsRecorded) {
   EXPECT_EQ(json("explore 3x3 --memory 900M --device " + id)["device"], id);
 }
 
+// PoCL offers a device for each word of its setting.
+TEST_F(Devices, TheRanksOfAHostTakeThoseOfADriverInTurn) {
+  if (!test_device() || test_device()->info().is_gpu) GTEST_SKIP();
+  const Outcome found = run_program(
+      words_of("explore 3x3 --device opencl --device-memory 8M --threads 1 --json -o a.h5"),
+      {.ranks = 3, .directory = directory.path(), .environment = {"POCL_DEVICES=basic basic"}});
+  ASSERT_EQ(found.code, 0) << found.err;
+  EXPECT_THAT(found.err, HasSubstr("the ranks of a host use 2 devices"));
+  EXPECT_EQ(Json::parse(found.out)["layer_sizes"], published("3x3").layer_sizes);
+}
+
 }  // namespace
 }  // namespace antipode::test

@@ -20,7 +20,9 @@ TEST_F(Symmetries, ChangeNothingButTheirCount) {
   EXPECT_EQ(json("show with.h5")["symmetries"], 48);
   const Outcome compared = run("verify with.h5 without.h5");
   EXPECT_EQ(compared.code, 0) << compared.out;
-  EXPECT_EQ(json("explore 3x3 --engine dense")["symmetries"], 1);
+  EXPECT_EQ(json("explore 3x3 --engine dense")["symmetries"], 2);
+  EXPECT_EQ(json("explore 3x3 --engine dense --symmetry off --force")["symmetries"], 1);
+  EXPECT_EQ(json("explore 3x3 --engine dense --sample 1 --force")["symmetries"], 1);
   expect_refusal("explore 3x3 --symmetry always", 2, "--symmetry");
 }
 

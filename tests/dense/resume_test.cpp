@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <filesystem>
+#include <thread>
 
 #include "base/file.hpp"
 #include "dense/searching.hpp"
@@ -24,8 +25,10 @@ class ResumeOnRanks : public testing::Test {
     settings.checkpoints = true;
     settings.audit = settings.statistics = is_curious_;
     settings.samples = is_curious_ ? 3 : 0;
-    return dense::make_engine(puzzle.model(), Cluster::world(),
-                              placed(puzzle.model(), settings, placing, directory_ / "scratch"));
+    return dense::make_engine(
+        puzzle.model(), Cluster::world(),
+        placed(puzzle.model(), settings, placing, directory_ / "scratch", symmetries_),
+        symmetries_);
   }
 
   // Also forgets the files of the search before.
@@ -41,10 +44,11 @@ class ResumeOnRanks : public testing::Test {
 
   // A kept sample is the files of a checkpoint, and its record.
   void expect_sample_goes_on(const std::string& name, const Puzzle& puzzle, std::uint32_t depth,
-                             bool is_spilled = false) const {
+                             bool is_spilled = false, std::size_t tiers = 3) const {
     SCOPED_TRACE(name);
     const Path sample = source_path("tests/samples") / name;
-    for (const Placing placing : {Placing::kMemory, Placing::kDisk, Placing::kDevice}) {
+    constexpr std::array kTried{Placing::kMemory, Placing::kDisk, Placing::kDevice};
+    for (const Placing placing : std::span(kTried).first(tiers)) {
       const Path state = new_checkpoint();
       Cluster::world().on_root(
           [&] { std::filesystem::copy(sample, is_spilled ? directory_ / "spill" : state); });
@@ -85,6 +89,7 @@ class ResumeOnRanks : public testing::Test {
   const std::array<Puzzle, 4> puzzles_{Puzzle(board_definition(3, 2)), Puzzle(pancakes(6)),
                                        Puzzle(with_blanks()), Puzzle(named("burnt-pancake:7"))};
   TemporaryDirectory directory_;
+  SymmetryGroup symmetries_;
   int threads_ = 2;
   bool is_curious_ = true;  // with statistics, checksums and samples
 };
@@ -142,6 +147,49 @@ TEST_F(ResumeOnRanks, InTheMiddleOfALevel) {
   }
 }
 
+// The last rank dawdles, so that the others get into the next level. It is then stopped, at a
+// level's beginning or near its end. The mirror is the checkpoint's, whatever the next run would
+// choose.
+TEST_F(ResumeOnRanks, WhileLevelsOverlapAndWithAMirror) {
+  const Cluster& cluster = Cluster::world();
+  const bool is_slow = raw(cluster.rank()) + 1 == cluster.size();
+  const Puzzle puzzle(board_definition(3, 3));
+  is_curious_ = false;
+  threads_ = 1;
+  for (const bool has_mirror : {false, true}) {
+    symmetries_ = has_mirror ? symmetries_of(puzzle) : SymmetryGroup();
+    std::vector<Layer> layers;
+    auto current = engine(puzzle);
+    advance_to(*current, layers, 17);
+    bool was_ahead = false;
+    for (int run = 0; run < 3; ++run) {
+      for (const bool stops : {false, false, true}) {
+        std::optional<double> first_report;
+        double done = 0;
+        const auto progress = [&](double fraction) {
+          done = fraction;
+          if (!first_report) first_report = fraction;
+          if (is_slow) std::this_thread::sleep_for(std::chrono::microseconds(100));
+        };
+        const auto stop = [&] { return stops && is_slow && done > 0.4 * run; };
+        auto level = current->advance({progress, stop});
+        if (level) layers.push_back(std::move(level->layer));
+        was_ahead |= stops && first_report > 0;
+      }
+      const Path state = new_checkpoint();
+      const std::string record = current->save(state);
+      const SymmetryGroup own =
+          std::exchange(symmetries_, has_mirror ? SymmetryGroup() : symmetries_of(puzzle));
+      current = engine(puzzle);
+      current->load(state, record, Depth(layers.size() - 1));
+      symmetries_ = own;
+      EXPECT_EQ(dense::saved_symmetries(puzzle.model(), record).order(), own.order());
+    }
+    EXPECT_EQ(cluster.any(was_ahead), cluster.size() > 1);
+    expect_unbroken(puzzle, *current, layers);
+  }
+}
+
 // The antipodes come from strips of two levels before, which a checkpoint must then hold.
 TEST_F(ResumeOnRanks, InEachOfTheLastLevelsWithTheSameAntipodes) {
   is_curious_ = false;
@@ -188,6 +236,7 @@ TEST_F(ResumeOnRanks, TheKeptSamplesOfEveryVersionGoOnInTheMiddleOfALevel) {
   expect_sample_goes_on("dense-spill-2/3x2", puzzles_[0], 19, true);
   expect_sample_goes_on("dense-spill-2/pancakes", puzzles_[1], 6, true);
   expect_sample_goes_on("dense-3/plain-3x2", puzzles_[0], 19);
+  expect_sample_goes_on("dense-4/mirror-3x3", Puzzle(board_definition(3, 3)), 11, false, 1);
 }
 
 TEST_F(ResumeOnRanks, DamagedOrMissingFilesAreRefusedByName) {

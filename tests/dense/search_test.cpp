@@ -308,7 +308,9 @@ TEST(Dense, TheDistanceTableFindsColouredStates) {
 TEST(Dense, SharesOfTheLargestBoardsAreEvenAndTheirBuffersSmall) {
   for (const auto& [columns, rows, ranks] : {std::tuple(7, 2, 8), {4, 4, 1024}, {6, 3, 16384}}) {
     const Puzzle puzzle(board_definition(columns, rows));
-    const Footprint need = dense::footprint(puzzle.model(), ranks, plain_settings(puzzle.model()));
+    EngineSettings settings = plain_settings(puzzle.model());
+    settings.memory_bytes = *settings.space_size / 10 / ranks;  // with little to spare
+    const Footprint need = dense::footprint(puzzle.model(), ranks, settings);
     EXPECT_LT(need.largest_share, 1.1) << ranks;
     EXPECT_LT(need.whole_bytes, 1.15 * need.pool_bytes) << ranks;
     EXPECT_GE(need.most_bytes * ranks, need.index_states * 8 / 60) << ranks;

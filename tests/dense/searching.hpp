@@ -4,9 +4,11 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/hash.hpp"
 #include "engine/dense/dense.hpp"
 #include "group/reachability.hpp"
 #include "notation/source.hpp"
+#include "puzzle/kinds/board.hpp"
 #include "puzzle/kinds/generators.hpp"
 #include "puzzle/puzzle.hpp"
 #include "support/devices.hpp"
@@ -40,14 +42,14 @@ inline bool is_on_device(Placing placing) {
 }
 
 inline EngineSettings placed(const Model& model, EngineSettings settings, Placing placing,
-                             const Path& scratch) {
+                             const Path& scratch, const SymmetryGroup& symmetries = {}) {
   const Cluster& cluster = Cluster::world();
   settings.nodes = cluster.nodes();
   if (is_on_device(placing)) {
     settings.device = test_device();
     settings.device_bytes = placing == Placing::kDevice ? 128 << 20 : 12 << 20;
   }
-  const Footprint needs = dense::footprint(model, cluster.size(), settings);
+  const Footprint needs = dense::footprint(model, cluster.size(), settings, {}, symmetries);
   if (placing != Placing::kShort && placing != Placing::kDisk) return settings;
   settings.scratch = scratch / std::to_string(raw(cluster.rank()));
   settings.memory_bytes = static_cast<std::uint64_t>(
@@ -101,6 +103,33 @@ inline std::vector<Position> on_all_ranks(const StateBatch& batch, const Puzzle&
 }
 
 inline Definition named(const std::string& name) { return load_puzzle(name).members.front(); }
+
+// 4x4 with holes that lie alike on both sides of the diagonal, and 11 or 13 tiles. The first must
+// be a torus, or one cell would part it.
+inline Definition square_of_11() { return {"square", Board(4, 4, true, {2, 3, 8, 12}), {}}; }
+inline Definition square_of_13() { return {"square", Board(4, 4, false, {3, 12}), {}}; }
+
+inline SymmetryGroup symmetries_of(const Puzzle& puzzle) { return find_symmetries(puzzle, 1); }
+
+// Two random moves of so many tokens, and their images under a mirror that fixes two or three.
+inline Definition mirrored_moves(std::size_t tokens, std::uint64_t seed) {
+  Permutation mirror = identity_permutation(tokens);
+  for (std::size_t i = 0; i + 4 <= tokens; i += 2) std::swap(mirror[i], mirror[i + 1]);
+  Generators generators;
+  const auto add = [&](const Permutation& move) {
+    generators.named.emplace_back("m" + std::to_string(generators.named.size()), move);
+    generators.named.emplace_back("m" + std::to_string(generators.named.size()),
+                                  permuted(mirror, permuted(move, mirror)));
+  };
+  for (std::uint64_t draw = 100 * seed; generators.named.size() < 4;) {
+    Permutation move = identity_permutation(tokens);
+    for (std::size_t i = 1; i < tokens; ++i) std::swap(move[i], move[mix(++draw) % (i + 1)]);
+    if (seed % 2 == 0 && !is_odd(move)) continue;  // so that there are two colours
+    add(move);
+    if (seed % 3 == 0) add(inverse(move));
+  }
+  return {"mirrored", generators, {}};
+}
 
 inline Definition pancakes(std::size_t count) {
   Generators generators;

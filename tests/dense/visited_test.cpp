@@ -31,6 +31,17 @@ PlainSearch plain_search_within(const Definition& definition, std::size_t states
   }
 }
 
+// Appends the mirror images of the batch's states from `first` on.
+void add_images(const Layout& layout, std::size_t first, StateBatch& batch) {
+  const std::size_t length = layout.model().length();
+  for (std::size_t i = first, end = batch.controls.size(); i < end; ++i) {
+    const Token* tokens = batch.tokens.data() + i * length;
+    const State image = (*layout.choice().mirror)({batch.controls[i], {tokens, tokens + length}});
+    batch.controls.push_back(image.control);
+    batch.tokens.insert(batch.tokens.end(), image.tokens.begin(), image.tokens.end());
+  }
+}
+
 class VisitedOnRanks : public testing::Test {
  protected:
   ~VisitedOnRanks() override { hwy::SetSupportedTargetsForTest(0); }
@@ -66,12 +77,17 @@ class VisitedOnRanks : public testing::Test {
 
  private:
   // A pool that is short has room for a fifth of the strips, and a device for the fewest it can.
-  static MemoryPlan memory_for(const Partition& partition, Placing placing, const Path& scratch) {
+  MemoryPlan memory_for(const Partition& partition, Placing placing, const Path& scratch) {
     const Layout& layout = partition.layout();
     const StripFormat format(layout);
     const std::size_t links = most_arcs(layout.model()) + 1;
     const std::size_t strip = format.most_runs() * format.run_bytes();
-    MemoryPlan memory{std::size_t{1} << 28, {2 * links, 2 * links}, scratch};
+    MemoryPlan memory{std::size_t{1} << 28, {2 * links}, scratch};
+    // Ranks take turns at having the fewest rooms for ghosts, some more, and rooms for all.
+    memory.window = {std::array{2 * links, 5 * links, links << 16}.at(++turn_ % 3),
+                     placing != Placing::kMemory};
+    memory.outgoing_bytes = turn_ % 4 == 0 ? 0 : 1 << 22;
+    memory.ahead_bytes = memory.pool_bytes;
     if (placing == Placing::kDisk) memory.pool_bytes = 0;
     if (placing == Placing::kShort || placing == Placing::kStreamed)
       memory.pool_bytes = partition.most_strips() * strip / 5;
@@ -93,17 +109,20 @@ class VisitedOnRanks : public testing::Test {
     const SlotRange slots = local.slots_at(visited.depth());
     for (std::uint32_t slot = slots.first; slot < slots.end; ++slot) {
       const Version version{Slot{slot}, visited.depth()};
+      const std::size_t first = batch.controls.size();
       tiers_.insert(store.holding(version).tier);
       for_new_bits(store.read(version, room[0]), nothing, 0, kMaxPatterns,
                    [&](std::size_t pattern, const Block& bits, std::size_t) {
                      layout.append_states(local.strip(Slot{slot}), pattern, bits, batch);
                    });
+      if (local.copies(Slot{slot}) == 2) add_images(layout, first, batch);
     }
     return on_all_ranks(batch, puzzle);
   }
 
   const Cluster& cluster_ = Cluster::world();
   std::set<Tier> tiers_;
+  std::size_t turn_ = raw(cluster_.rank());
 };
 
 TEST_F(VisitedOnRanks, WithTwoColoursEveryStateHasItsPlainDistanceOnEveryVectorTargetAndTier) {
@@ -129,6 +148,42 @@ TEST_F(VisitedOnRanks, WithTwoColoursEveryStateHasItsPlainDistanceOnEveryVectorT
     }
   }
   expect_every_tier_was_used();
+}
+
+// The squares have full-size blocks. The first has one major, and the second three.
+TEST_F(VisitedOnRanks, WithAMirrorEveryStateOfABoardHasItsPlainDistanceInEveryTier) {
+  const auto targets = hwy::SupportedAndGeneratedTargets();
+  std::size_t turn = 0;
+  for (const auto& [definition, depth, placings] :
+       {std::tuple(board_definition(3, 3), 16U, kPlacings),
+        {board_definition(3, 3, Metric::kMultiTile), 8U, 2},
+        {square_of_11(), 11U, kPlacings},
+        {square_of_13(), 11U, 1}}) {
+    SCOPED_TRACE(turn);
+    const Puzzle puzzle(definition);
+    const PlainSearch plain = plain_search(puzzle.definition(), depth);
+    const auto layout = layout_for(puzzle.model(), {}, symmetries_of(puzzle));
+    ASSERT_TRUE(layout->choice().mirror);
+    for (std::size_t placing = 0; placing < placings; ++placing) {
+      hwy::SetSupportedTargetsForTest(targets[turn++ % targets.size()]);
+      expect_plain_states(puzzle, *layout, plain, placing_for(placing));
+    }
+  }
+  expect_every_tier_was_used();
+}
+
+TEST_F(VisitedOnRanks, WithAMirrorRandomMovesGiveThePlainSearchsStates) {
+  int mirrored = 0;
+  for (std::uint64_t seed = 0; seed < 12; ++seed) {
+    SCOPED_TRACE(seed);
+    const Puzzle puzzle(mirrored_moves(std::array{6, 7, 8, 12}.at(seed / 3), seed));
+    const Model& model = puzzle.model();
+    const auto layout = choose_layout(model, model.alternating(), symmetries_of(puzzle));
+    if (!layout->choice().mirror) continue;
+    expect_plain_states(puzzle, *layout, plain_search_within(puzzle.definition(), 500),
+                        placing_for(mirrored++));
+  }
+  EXPECT_GE(mirrored, 8);
 }
 
 // Each target and each tier gets its share of the puzzles.

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "mpi/cluster.hpp"
+#include "mpi/pusher.hpp"
 
 namespace antipode {
 namespace {
@@ -61,6 +62,21 @@ TEST_F(SealOnRanks, DamageInAllToAllIsThrownByItsReceiver) {
                   ThrowsMessage<SharedError>(HasSubstr("from rank 0 to rank 1 is damaged")));
     }
   }
+}
+
+TEST_F(SealOnRanks, DamageInAPushedMessageIsTheFailureOfItsReceiver) {
+  const auto pusher = Pusher::make(cluster_, 1, {text_.size(), 0});
+  pusher->begin([](Rank, std::string_view) { ADD_FAILURE() << "it was taken"; });
+  if (cluster_.is_root()) {
+    damage_at = 0.5;
+    pusher->push(Rank{1}, Pusher::Message(text_));
+  }
+  const Pusher::Outcome outcome = pusher->finish(true);
+  const auto rethrow = [&] {
+    if (outcome.failure) std::rethrow_exception(outcome.failure);
+  };
+  EXPECT_THAT([&] { cluster_.together(rethrow); },
+              ThrowsMessage<SharedError>(HasSubstr("from rank 0 to rank 1 is damaged")));
 }
 
 TEST_F(SealOnRanks, DamageInAGatherIsThrownOnTheRoot) {

@@ -43,8 +43,7 @@ Survey survey_with_progress(const Puzzle& puzzle, const SearchOptions& options,
   const auto report = [&](double steps, double limit) {
     context.progress({"the size of the group", "steps", steps, limit});
   };
-  Survey survey = survey_puzzle(puzzle, options.max_depth,
-                                options.symmetry && engine_for(options) != &kDenseEngine, report);
+  Survey survey = survey_puzzle(puzzle, options.max_depth, options.symmetry, report);
   context.end_progress();
   return survey;
 }

@@ -194,7 +194,7 @@ Options explore_options(Searches& asked) {
               "For each rank; by default, its share of the cores"},
              {"--memory", size(search.memory),
               "The most for each rank, such as 512M or 2G; by default, its share"},
-             {"--device", text("auto|cpu|gpu|ID", search.device),
+             {"--device", text("auto|cpu|gpu|cuda|opencl|ID", search.device),
               "Where the dense engine runs; by default on a GPU if that is quicker. See 'antipode "
               "devices'"},
              {"--device-memory", size(search.device_memory),

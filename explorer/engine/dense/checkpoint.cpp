@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "base/parallel.hpp"
+#include "engine/dense/footprint.hpp"
 #include "engine/dense/storage/stored_section.hpp"
 #include "engine/record_text.hpp"
 
@@ -221,6 +222,11 @@ void list_fields(RecordText& text, Record& record) {
   }
   text.fields(record.classes.version_1, record.section_states, record.carried, layout.tower,
               record.extents);
+  bool has_mirror = layout.mirror.has_value();
+  if (record.version >= 4) text.fields(has_mirror);
+  if (!has_mirror) return;
+  Symmetry& mirror = layout.mirror ? *layout.mirror : layout.mirror.emplace();
+  text.fields(mirror.controls, mirror.renaming, mirror.places);
 }
 
 }  // namespace
@@ -238,15 +244,18 @@ Record parse_record(const std::string& stored) {
   return record;
 }
 
-std::unique_ptr<Layout> layout_of(const Record& record, const Model& model, bool can_use_colours) {
-  if (record.layout.coloured && !can_use_colours) {
+std::unique_ptr<Layout> layout_of(const Record& record, const Model& model,
+                                  const EngineSettings& settings) {
+  if ((record.layout.coloured && !can_use_colours(model, settings)) ||
+      (record.layout.mirror && !can_use_mirror(settings))) {
     throw bad_input(
         "the checkpoint was made without the statistics or data sets that this run asks for");
   }
   std::unique_ptr<Layout> layout = restore_layout(model, record.layout);
   if (!layout || layout->fingerprint() != record.fingerprint)
     throw bad_input("the checkpoint belongs to another puzzle");
-  if (record.classes.parts == 0 || record.classes.parts > Partition::most_parts(*layout) ||
+  if ((record.layout.mirror && record.classes.version_1) || record.classes.parts == 0 ||
+      record.classes.parts > Partition::most_parts(*layout) ||
       !std::ranges::all_of(record.antipodes, [&](const Location& at) { return layout->has(at); })) {
     throw damaged_record();
   }

@@ -13,7 +13,7 @@
 
 namespace antipode::dense {
 
-constexpr std::uint64_t kRecordVersion = 3;
+constexpr std::uint64_t kRecordVersion = 4;
 
 struct Record {
   std::uint64_t version = kRecordVersion;
@@ -36,7 +36,8 @@ struct Record {
 std::string to_text(Record record);
 Record parse_record(const std::string& stored);
 // The record's Layout. Throws if the record does not suit the model and the run.
-std::unique_ptr<Layout> layout_of(const Record& record, const Model& model, bool can_use_colours);
+std::unique_ptr<Layout> layout_of(const Record& record, const Model& model,
+                                  const EngineSettings& settings);
 
 // Collective. Returns Record::extents.
 std::vector<std::uint64_t> write_sections(const VisitedSet& visited, const Path& directory,

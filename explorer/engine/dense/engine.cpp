@@ -33,9 +33,10 @@ std::vector<std::uint32_t> with_parallel_moves(const Model& model, const State& 
 }
 
 // It is the same on every rank, and so is its failure.
-std::unique_ptr<Layout> usual_layout(const Model& model, const EngineSettings& settings) {
+std::unique_ptr<Layout> usual_layout(const Model& model, const EngineSettings& settings,
+                                     const SymmetryGroup& symmetries) {
   try {
-    return choose_layout(model, can_use_colours(model, settings));
+    return layout_for(model, settings, symmetries);
   } catch (const Error& error) {
     throw SharedError(error.at("the dense engine cannot search this puzzle"));
   }
@@ -43,8 +44,9 @@ std::unique_ptr<Layout> usual_layout(const Model& model, const EngineSettings& s
 
 class DenseEngine final : public Engine {
  public:
-  DenseEngine(const Model& model, const Cluster& cluster, EngineSettings settings)
-      : layout_(usual_layout(model, settings)),
+  DenseEngine(const Model& model, const Cluster& cluster, EngineSettings settings,
+              const SymmetryGroup& symmetries)
+      : layout_(usual_layout(model, settings, symmetries)),
         model_(model),
         cluster_(cluster),
         settings_(std::move(settings)),
@@ -61,7 +63,7 @@ class DenseEngine final : public Engine {
     Record record;
     cluster_.together([&] {
       record = parse_record(text);
-      layout_ = layout_of(record, model_, can_use_colours(model_, settings_));
+      layout_ = layout_of(record, model_, settings_);
     });
     set_up();
     cluster_.together([&] {
@@ -90,7 +92,8 @@ class DenseEngine final : public Engine {
     Costs costs;
     std::optional<Layer> layer;
     try {
-      if (visited_->expand(hooks, costs)) layer = summarise(hooks, costs);
+      const bool is_last = next(visited_->depth()) == settings_.max_depth;
+      if (visited_->expand(hooks, costs, is_last)) layer = summarise(hooks, costs);
     } catch (const SharedError& error) {
       if (cluster_.any(visited_->store().has_overflowed())) throw OutOfMemory(error);
       throw;
@@ -137,8 +140,12 @@ class DenseEngine final : public Engine {
 
   std::vector<State> antipodes() override {
     std::vector<State> states;
-    for (const Pick& pick : deepest_.winners(cluster_))
+    for (const Pick& pick : deepest_.winners(cluster_)) {
       states.push_back(layout_->state(pick.location));
+      if (layout_->choice().mirror && layout_->copies(pick.location.strip) == 2)
+        states.push_back((*layout_->choice().mirror)(states.back()));
+    }
+    states.resize(std::min(states.size(), settings_.antipodes));
     std::ranges::sort(states);
     return states;
   }
@@ -177,14 +184,11 @@ class DenseEngine final : public Engine {
   // level under way, with all its strips done.
   std::optional<Layer> summarise(const LevelHooks& hooks, Costs& costs) {
     const LayerObserver& observer = visited_->observer();
-    if (!observer.watches) {
-      const std::uint64_t gained = cluster_.sum(visited_->found().states());
-      if (gained > 0 && states_ + gained == settings_.space_size)
-        cluster_.together([&] { visited_->pick_antipodes(); });
-    }
     LayerCounts found = visited_->found();
-    TopK<Pick> antipodes = std::exchange(found.antipodes, TopK<Pick>());  // gathered when needed
+    found.antipodes = TopK<Pick>();  // gathered when needed
     found.reduce(cluster_);
+    if (!observer.watches && found.states() > 0 && states_ + found.states() == settings_.space_size)
+      cluster_.together([&] { visited_->pick_antipodes(); });
     Layer layer{found.states(), std::vector<std::uint64_t>(model_.controls())};
     for (std::size_t bin = 0; bin < found.by_bin.size(); ++bin) {
       layer.by_control[raw(layout_->bins()[bin].control)] += found.by_bin[bin];
@@ -201,7 +205,7 @@ class DenseEngine final : public Engine {
     }
     portions_.clear();
     if (layer.size == 0) return layer;
-    deepest_ = std::move(antipodes);
+    deepest_ = visited_->found().antipodes;
     if (settings_.keep_layer) portions_ = visited_->portions();
     visited_->finish_level();
     states_ += layer.size;
@@ -257,8 +261,16 @@ class DenseEngine final : public Engine {
 }  // namespace
 
 std::unique_ptr<Engine> make_engine(const Model& model, const Cluster& cluster,
-                                    const EngineSettings& settings) {
-  return std::make_unique<DenseEngine>(model, cluster, settings);
+                                    const EngineSettings& settings,
+                                    const SymmetryGroup& symmetries) {
+  return std::make_unique<DenseEngine>(model, cluster, settings, symmetries);
+}
+
+SymmetryGroup saved_symmetries(const Model& model, const std::string& record) {
+  SymmetryGroup group;
+  if (const std::optional<Symmetry> mirror = parse_record(record).layout.mirror)
+    group.add(model, *mirror);  // load() refuses one that is no symmetry
+  return group;
 }
 
 }  // namespace antipode::dense

@@ -14,13 +14,14 @@
 namespace antipode::dense {
 namespace {
 
-// Past these, a larger halo saves few round trips and few second readings of a strip. They count
-// strips of 256 KiB.
-constexpr std::size_t kMostRemoteStrips = 512;
-constexpr std::size_t kRemoteStripsForThread = 32;
+// Past these, more rooms save few waits and few second readings of a strip. They count strips of
+// 256 KiB.
+constexpr std::size_t kMostGhostRooms = 1024;
+constexpr std::size_t kGhostRoomsForThread = 128;
+constexpr std::size_t kOutgoingForThread = 64;
 constexpr std::size_t kMostHaloStrips = 2048;
-// A remote strip also travels packed: the next batch's as they arrive, and a share of those sent.
-constexpr double kPackedCopies = 1.7;
+// How far a rank's own sets and ghosts may lie above their estimates.
+constexpr double kMargin = 1.25;
 // The share of a board's blocks that are partly filled at the peak. In other puzzles nearly all
 // are.
 constexpr double kPartialShareOfABoard = 0.9;
@@ -52,6 +53,9 @@ struct Neighbourhood {
   double sets_at_once = 2;
   double foreign = 0;  // a strip's neighbours that other ranks own, on average
   double remote = 0;   // and those on other nodes
+  // The same, with those of one rank counted once.
+  double foreign_ranks = 0;
+  double remote_ranks = 0;
 };
 
 Neighbourhood sample_neighbours(const Partition& partition) {
@@ -60,39 +64,62 @@ Neighbourhood sample_neighbours(const Partition& partition) {
   if (!layout.shape().quick_arcs) {
     const double nodes = std::ranges::max(partition.nodes()) + 1;
     const double moves = mean_moves(layout.model());
-    return {2, moves * (partition.ranks() - 1) / partition.ranks(), moves * (nodes - 1) / nodes};
+    const double ranks = partition.ranks();
+    const double foreign = moves * (ranks - 1) / ranks;
+    const double remote = moves * (nodes - 1) / nodes;
+    return {2, foreign, remote, std::min(foreign, ranks - 1), std::min(remote, ranks - 1)};
   }
   const std::uint64_t strips = layout.shape().strips;
-  const std::uint64_t samples =
+  const std::uint64_t tries =
       std::min({strips, kSamples, 1 + 16 * kSamples / most_arcs(layout.model())});
+  std::vector<StripId> sample;
+  for (std::uint64_t i = 0; i < tries || sample.empty(); ++i) {
+    const StripId strip{tries == strips ? i : mix(i + 1) % strips};
+    if (layout.copies(strip) > 0) sample.push_back(strip);
+  }
+  std::ranges::sort(sample);
+  const auto count = static_cast<double>(sample.size());
   Neighbourhood found{1};
   std::vector<double> last_readers;  // as a share of the way through the level
   std::vector<StripArc> arcs;
-  for (std::uint64_t sample = 0; sample < samples; ++sample) {
-    const StripId strip{samples == strips ? sample : mix(sample + 1) % strips};
+  for (const StripId strip : sample) {
     layout.arcs(strip, Direction::kSuccessors, arcs);
     std::unordered_set<StripId> readers{strip};  // one that several moves lead to counts once
     for (const StripArc& arc : arcs) readers.insert(arc.strip);
-    last_readers.push_back(static_cast<double>(raw(std::ranges::max(readers))) /
-                           static_cast<double>(strips));
+    const auto before =
+        std::ranges::lower_bound(sample, std::ranges::max(readers)) - sample.begin();
+    last_readers.push_back(static_cast<double>(before) / count);
     if (partition.ranks() == 1) continue;
     const Rank owner = partition.owner(strip);
+    std::unordered_set<Rank> ranks{owner};
     for (const StripId reader : readers) {
       const Rank other = partition.owner(reader);
+      const double is_remote =
+          partition.nodes()[raw(other)] != partition.nodes()[raw(owner)] ? 1 : 0;
       found.foreign += other != owner ? 1 : 0;
-      found.remote += partition.nodes()[raw(other)] != partition.nodes()[raw(owner)] ? 1 : 0;
+      found.remote += is_remote;
+      if (!ranks.insert(other).second) continue;
+      found.foreign_ranks += 1;
+      found.remote_ranks += is_remote;
     }
   }
-  const auto count = static_cast<double>(samples);
   std::ranges::sort(last_readers);
-  for (std::size_t dropped = 0; dropped < samples; ++dropped) {
+  for (std::size_t dropped = 0; dropped < sample.size(); ++dropped) {
     found.sets_at_once = std::max(found.sets_at_once,
                                   last_readers[dropped] + 1 - static_cast<double>(dropped) / count);
   }
-  found.foreign /= count;
-  found.remote /= count;
+  for (double* sum : {&found.foreign, &found.remote, &found.foreign_ranks, &found.remote_ranks})
+    *sum /= count;
   return found;
 }
+
+// What strips pass through on their way to a reader.
+struct Buffers {
+  HaloSize halo;
+  Window window;
+  std::size_t outgoing = 0;   // in strips
+  bool holds_levels = false;  // whether the window has room for all ghosts of two levels
+};
 
 // The memory of the rank with the most strips, part by part.
 class Needs {
@@ -152,10 +179,9 @@ class Needs {
                strip_bytes(layout_);
   }
 
-  // Everything on the host but the pool and the halo.
+  // Everything on the host but the pool and the Buffers.
   double table_bytes() const {
     const Model& model = layout_.model();
-    const double directions = counts_arcs(model, settings_) && !model.undirected() ? 2 : 1;
     const double portions =
         settings_.keep_layer ? std::ceil(1.0 * format_.states / Engine::kMaxPortionStates) : 0;
     const double per_strip = static_cast<double>(sizeof(StripId) + Store::bytes_for_slot(format_) +
@@ -169,61 +195,96 @@ class Needs {
                               7 * strip_bytes(layout_) +
                               static_cast<double>(layout_.patterns() * most_links_ * sizeof(Pull) +
                                                   256 * settings_.samples + 16 * model.controls());
-    return strips_ * (per_strip + spooled) +
-           directions * (link_bytes() + ghosts() * (sizeof(Ghost) + 48)) +
+    return strips_ * (per_strip + spooled) + directions() * (link_bytes() + border_bytes()) +
            static_cast<double>(partition_.classes().count() * sizeof(Rank)) +
            layout_.shape().table_bytes + settings_.threads * per_thread + bytes_for_device();
   }
 
-  // The least that works. If the pool never overflows, only what other nodes and devices hold
-  // passes through it.
-  HaloSize least_halo(bool may_overflow) const {
-    const bool asks = partition_.ranks() > 1 && (may_overflow || settings_.device_bytes > 0 ||
-                                                 std::ranges::max(partition_.nodes()) > 0);
-    const std::size_t remote = asks ? most_links_ : 0;
-    return {may_overflow ? most_links_ : remote, remote, device_copies()};
+  // The least that work.
+  Buffers least_buffers(bool may_overflow) const {
+    const bool siblings_send = may_overflow || settings_.device_bytes > 0;
+    const bool sends =
+        partition_.ranks() > 1 && (siblings_send || std::ranges::max(partition_.nodes()) > 0);
+    return {{may_overflow ? most_links_ : 0, device_copies()},
+            {sends ? 2 * most_links_ : 0, siblings_send}};
   }
-  // A sixty-fourth of the rank's own strips keeps the remote ones under a tenth of its pool.
-  HaloSize halo(bool may_overflow) const {
-    HaloSize size = least_halo(may_overflow);
+  // Those that save most of the waiting take under a tenth of the pool. Rooms for the ghosts of two
+  // whole levels are taken only from memory that the sets are unlikely to need.
+  Buffers buffers(bool may_overflow) const {
+    Buffers sizes = least_buffers(may_overflow);
     const double spare =
-        static_cast<double>(settings_.memory_bytes) - table_bytes() - halo_bytes(size);
+        static_cast<double>(settings_.memory_bytes) - table_bytes() - bytes_of(sizes);
     const auto affordable =
         static_cast<std::size_t>(std::max(0.0, spare) / 32 / strip_bytes(layout_));
     const std::size_t unit = layout_.strips_per_unit();
-    const std::size_t most_remote =
-        std::max(kMostRemoteStrips, kRemoteStripsForThread * settings_.threads) * unit;
-    if (size.remote > 0) {
-      size.remote =
-          std::max(size.remote,
-                   std::min<std::size_t>({partition_.most_strips() / 64, most_remote, affordable}));
+    if (may_overflow) {
+      sizes.halo.unpacked = std::max(sizes.halo.unpacked,
+                                     std::min<std::size_t>({partition_.most_strips() / 8,
+                                                            kMostHaloStrips * unit, affordable}));
     }
-    const std::size_t own = may_overflow
-                                ? std::min<std::size_t>({partition_.most_strips() / 8,
-                                                         kMostHaloStrips * unit, affordable})
-                                : 0;
-    size.total = std::max({size.total, size.remote, own});
-    return size;
+    std::size_t& rooms = sizes.window.rooms;
+    if (rooms == 0) return sizes;
+    const std::size_t most_rooms =
+        std::max(kMostGhostRooms, kGhostRoomsForThread * settings_.threads) * unit;
+    Buffers whole = sizes;
+    rooms = std::max(
+        rooms, std::min<std::size_t>({partition_.most_strips() / 32, most_rooms, affordable}));
+    whole.window.rooms +=
+        static_cast<std::size_t>(2 * kMargin * ghosts_in_a_level(sizes.window.siblings_send));
+    whole.holds_levels = true;
+    whole.outgoing = kOutgoingForThread * settings_.threads * unit;
+    whole.outgoing = std::min(whole.outgoing, whole.window.rooms / 2);
+    sizes.outgoing = std::min({whole.outgoing, rooms / 2, affordable});
+    return 2 * bytes_of(whole) <= spare - kMargin * host_peak_bytes() ? whole : sizes;
   }
-  double halo_bytes(HaloSize size) const {
+  // At most, or with `as_used` an estimate.
+  double bytes_of(const Buffers& sizes, bool as_used = false) const {
     constexpr double kBookkeeping = 192;  // for each strip, in two batches
-    return (static_cast<double>(size.total) + kPackedCopies * static_cast<double>(size.remote)) *
-           (static_cast<double>(StripRooms::bytes_each(format_)) + kBookkeeping);
+    auto rooms = static_cast<double>(sizes.window.rooms);
+    if (as_used && sizes.holds_levels)
+      rooms = std::min(rooms, kMargin * ghosts_in_a_level(sizes.window.siblings_send));
+    // Messages for a node's own ranks are short, unless they may carry strips.
+    const double messages =
+        partition_.ranks() == 1 ? 0
+        : sizes.window.rooms == 0
+            ? 1
+            : static_cast<double>(Pusher::inboxes(settings_.threads)) + settings_.threads + 1;
+    return (static_cast<double>(sizes.halo.unpacked + sizes.outgoing) + directions() * rooms) *
+               (static_cast<double>(StripRooms::bytes_each(format_)) + kBookkeeping) +
+           messages * static_cast<double>(Deliveries::message_bytes(format_));
   }
 
-  double most_bytes() const { return table_bytes() + halo_bytes(halo(false)) + ample_pool_bytes(); }
+  double most_bytes() const {
+    return table_bytes() + bytes_of(buffers(false)) + ample_pool_bytes();
+  }
   double least_bytes() const {
-    return std::min(most_bytes(), table_bytes() + halo_bytes(least_halo(true)));
+    return std::min(most_bytes(), table_bytes() + bytes_of(least_buffers(true)));
   }
   bool may_overflow() const { return most_bytes() > static_cast<double>(settings_.memory_bytes); }
   double pool_bytes() const {
     if (!may_overflow()) return ample_pool_bytes();
     return std::max(
-        0.0, static_cast<double>(settings_.memory_bytes) - table_bytes() - halo_bytes(halo(true)));
+        0.0, static_cast<double>(settings_.memory_bytes) - table_bytes() - bytes_of(buffers(true)));
   }
 
  private:
   double ghosts() const { return strips_ * neighbours_.foreign; }
+  double ghosts_in_a_level(bool with_siblings) const {
+    return strips_ / static_cast<double>(layout_.colours()) *
+           (with_siblings ? neighbours_.foreign_ranks : neighbours_.remote_ranks);
+  }
+  double directions() const {
+    return counts_arcs(layout_.model(), settings_) && !layout_.model().undirected() ? 2 : 1;
+  }
+  double border_bytes() const {
+    if (partition_.ranks() == 1) return 0;
+    constexpr int kMostBusyPeers = 128;
+    constexpr double kWhileNumbered = 48;  // a ghost's entry in a hash table, and then its order
+    return strips_ * sizeof(std::uint32_t) +
+           ghosts() *
+               (sizeof(Ghost) + Ghosts::kBytesEach + Deliveries::kBytesEach + kWhileNumbered) +
+           1.0 * std::min(partition_.ranks() - 1, kMostBusyPeers) * Deliveries::kWorthSending;
+  }
   double stock_bytes() const {
     return settings_.threads * static_cast<double>(Pool::stock_bytes(format_));
   }
@@ -233,7 +294,8 @@ class Needs {
         strips_ * (mean_moves(layout_.model()) + static_cast<double>(Links::to_itself(layout_)));
     const double table =
         static_cast<double>(layout_.patterns() * sizeof(BlockLink)) + 48;  // with its key
-    return strips_ * sizeof(std::uint32_t) + links * (sizeof(StripLink) + sizeof(std::uint32_t)) +
+    return strips_ * 2 * sizeof(std::uint32_t) +
+           links * (sizeof(StripLink) + sizeof(std::uint32_t)) +
            std::min(links, layout_.link_tables()) * table;
   }
 
@@ -283,6 +345,17 @@ bool can_use_colours(const Model& model, const EngineSettings& settings) {
          (model.undirected() || !settings.statistics);
 }
 
+bool can_use_mirror(const EngineSettings& settings) {
+  return !settings.audit && settings.samples == 0 && !settings.lists_layers();
+}
+
+std::unique_ptr<Layout> layout_for(const Model& model, const EngineSettings& settings,
+                                   const SymmetryGroup& symmetries) {
+  const bool coloured = can_use_colours(model, settings);
+  return can_use_mirror(settings) ? choose_layout(model, coloured, symmetries)
+                                  : choose_layout(model, coloured);
+}
+
 bool keeps_layer(const Layout& layout, const EngineSettings& settings) {
   return settings.keep_layer || (counts_arcs(layout.model(), settings) && !layout.coloured());
 }
@@ -308,20 +381,27 @@ MemoryPlan plan_memory(const Partition& partition, const EngineSettings& setting
         .hint("", "more ranks")
         .hint("memory", "a larger {}");
   }
+  const Buffers buffers = needs.buffers(needs.may_overflow());
+  // Work ahead is to add nothing to the peak, and to leave the level under way its room.
+  const double ahead =
+      std::min(needs.host_peak_bytes(), (1 - 2 * Store::kSpareShare) * needs.pool_bytes());
   return {static_cast<std::size_t>(needs.pool_bytes()),
-          needs.halo(needs.may_overflow()),
+          buffers.halo,
           settings.scratch,
           settings.device.get(),
           settings.device_bytes,
-          needs.watches() ? std::optional(needs.halo(false).on_device) : std::nullopt,
-          needs.may_overflow()};
+          needs.watches() ? std::optional(buffers.halo.on_device) : std::nullopt,
+          needs.may_overflow(),
+          buffers.window,
+          buffers.outgoing * partition.layout().strip_bytes(),
+          static_cast<std::size_t>(ahead)};
 }
 
 Footprint footprint(const Model& model, int ranks, const EngineSettings& settings,
-                    std::optional<double> visited) {
+                    std::optional<double> visited, const SymmetryGroup& symmetries) {
   std::unique_ptr<Layout> chosen;
   try {
-    chosen = choose_layout(model, can_use_colours(model, settings));
+    chosen = layout_for(model, settings, symmetries);
   } catch (const Error& error) {
     return {error.what()};
   }
@@ -332,7 +412,10 @@ Footprint footprint(const Model& model, int ranks, const EngineSettings& setting
   const double reached =
       std::min(1.0, std::sqrt(100 * visited.value_or(index_states) / index_states));
   const Needs needs(partition, settings, reached);
-  const double overhead = needs.table_bytes() + needs.halo_bytes(needs.halo(false));
+  const Buffers buffers = needs.buffers(false);
+  const double overhead = needs.table_bytes() + needs.bytes_of(buffers, true);
+  const double receivers =
+      buffers.holds_levels ? needs.neighbours().remote_ranks : needs.neighbours().remote;
   const double packed = needs.host_peak_bytes() * kPackedShare;
   const double all_ranks = ranks / partition.largest_share();
   // A file keeps some of the room of strips that were dropped, and zstd takes off a quarter.
@@ -345,7 +428,7 @@ Footprint footprint(const Model& model, int ranks, const EngineSettings& setting
   constexpr double kLinkSeconds = 60e-9;
   constexpr double kByteSeconds = 0.08e-9;
   constexpr double kUncachedShare = 0.6;  // of a strip's neighbours
-  const auto strips = static_cast<double>(layout.shape().strips);
+  const auto strips = static_cast<double>(layout.shape().stored_strips());
   const double links = strips * mean_moves(model);
   const double head_bytes = 40.0 + static_cast<double>(layout.patterns() * sizeof(std::uint16_t));
   const double sent_bytes = strips * (strip_bytes(layout) * kSentShare + head_bytes);
@@ -355,10 +438,11 @@ Footprint footprint(const Model& model, int ranks, const EngineSettings& setting
       .spill_bytes = std::max(0.0, packed - needs.pool_bytes()) * kFileOverStrips * all_ranks,
       .checkpoint_bytes =
           needs.peak_bytes() * kPackedShare * kCompressedShare * all_ranks + strips * sizeof(Entry),
-      .traffic_bytes = sent_bytes * needs.neighbours().remote * changes_per_block(model),
+      .traffic_bytes = sent_bytes * receivers * changes_per_block(model),
       .table_bytes =
-          strips * static_cast<double>(layout.patterns()) * reached * table_bytes_for_block(layout),
+          index_states / layout.format().states * reached * table_bytes_for_block(layout),
       .largest_share = partition.largest_share(),
+      .symmetries = layout.choice().mirror ? 2U : 1U,
       .index_states = index_states,
       .pool_bytes = needs.host_peak_bytes(),
       .most_bytes = needs.most_bytes(),

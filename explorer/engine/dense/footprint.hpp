@@ -9,6 +9,11 @@ namespace antipode::dense {
 
 bool counts_arcs(const Model& model, const EngineSettings& settings);
 bool can_use_colours(const Model& model, const EngineSettings& settings);
+// Not if the run wants more of each layer than its counts: those who take them know no mirror.
+bool can_use_mirror(const EngineSettings& settings);
+// As choose_layout, with the colours and the mirror that the run allows.
+std::unique_ptr<Layout> layout_for(const Model& model, const EngineSettings& settings,
+                                   const SymmetryGroup& symmetries);
 // Whether the newest layer is read after its level, as the difference between two sets.
 bool keeps_layer(const Layout& layout, const EngineSettings& settings);
 LayerObserver observer_for(const Layout& layout, const EngineSettings& settings);

@@ -16,6 +16,17 @@ double bytes_of_bits(const Layout& layout) {
   return static_cast<double>(layout.shape().strips) * static_cast<double>(layout.strip_bytes());
 }
 
+std::unique_ptr<Layout> with_mirror(std::unique_ptr<Layout> usual,
+                                    const SymmetryGroup& symmetries) {
+  constexpr double kMostStored = 0.75;
+  const auto choice = Mirror::choice_with(usual->model(), usual->choice(), symmetries);
+  if (!choice) return usual;
+  std::unique_ptr<Layout> mirrored = std::make_unique<SymmetricLayout>(usual->model(), *choice);
+  const bool pays = static_cast<double>(mirrored->shape().stored_strips()) <=
+                    kMostStored * static_cast<double>(usual->shape().strips);
+  return std::move(pays ? mirrored : usual);
+}
+
 }  // namespace
 
 Layout::Layout(const Model& model, LayoutChoice choice)
@@ -38,7 +49,8 @@ State Layout::state(const Location& location) const {
 }
 
 // The symmetric layout is the faster for each byte, so it is taken unless it is much the larger.
-std::unique_ptr<Layout> choose_layout(const Model& model, bool coloured) {
+std::unique_ptr<Layout> choose_layout(const Model& model, bool coloured,
+                                      const SymmetryGroup& symmetries) {
   constexpr double kSmallBytes = 16e6;
   constexpr double kMuchLarger = 1.5;
   if (most_arcs(model) > kMostMoves) throw bad_input("a state has more than {} moves", kMostMoves);
@@ -48,20 +60,22 @@ std::unique_ptr<Layout> choose_layout(const Model& model, bool coloured) {
   auto symmetric =
       std::make_unique<SymmetricLayout>(model, SymmetricLayout::usual_choice(model, coloured));
   const double bytes = bytes_of_bits(*symmetric);
-  if (bytes <= kSmallBytes) return symmetric;
+  if (bytes <= kSmallBytes) return with_mirror(std::move(symmetric), symmetries);
   const std::optional<BigCount> states = Reachability(model).space_size();
-  if (!states || bytes <= kMuchLarger * states->approximate() / 8) return symmetric;
+  if (!states || bytes <= kMuchLarger * states->approximate() / 8)
+    return with_mirror(std::move(symmetric), symmetries);
   try {
     auto cosets = std::make_unique<CosetLayout>(model, LayoutChoice{coloured});
     if (bytes > kMuchLarger * bytes_of_bits(*cosets)) return cosets;
   } catch (const Error& error) {
     if (error.code() != ExitCode::kBadInput) throw;
   }
-  return symmetric;
+  return with_mirror(std::move(symmetric), symmetries);
 }
 
 std::unique_ptr<Layout> restore_layout(const Model& model, const LayoutChoice& choice) {
   if (!choice.tower.empty()) {
+    if (choice.mirror) return nullptr;
     try {
       return std::make_unique<CosetLayout>(model, choice);
     } catch (const Error& error) {
@@ -73,7 +87,8 @@ std::unique_ptr<Layout> restore_layout(const Model& model, const LayoutChoice& c
   // Smaller groups would have more classes than the memory holds.
   const LayoutChoice usual = SymmetricLayout::usual_choice(model, choice.coloured);
   if (choice.a != usual.a || choice.b != usual.b ||
-      !std::ranges::is_permutation(choice.tokens, usual.tokens))
+      !std::ranges::is_permutation(choice.tokens, usual.tokens) ||
+      (choice.mirror && !Mirror::suits(model, choice)))
     return nullptr;
   return std::make_unique<SymmetricLayout>(model, choice);
 }

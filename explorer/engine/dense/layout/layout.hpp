@@ -12,6 +12,7 @@
 
 #include "engine/dense/layout/classes.hpp"
 #include "engine/engine.hpp"
+#include "group/symmetry.hpp"
 #include "puzzle/model.hpp"
 
 namespace antipode::dense {
@@ -50,6 +51,7 @@ struct LayoutChoice {
   Sequence tokens;
   // Of the coset layout: TowerChoice::words(). Empty for the symmetric one.
   std::vector<std::uint64_t> tower;
+  std::optional<Symmetry> mirror;  // of the symmetric layout: see mirror.hpp
 };
 
 // What is known of a layout as soon as it is made, even of one that is too large to search.
@@ -58,7 +60,10 @@ struct Shape {
   std::size_t patterns = 0;         // blocks in a strip
   std::size_t stored_patterns = 0;  // the counts that a strip has in a section of version 1
   double table_bytes = 0;           // what the layout itself takes, on every rank
-  bool quick_arcs = true;  // whether Layout::arcs answers without first making large tables
+  bool quick_arcs = true;      // whether Layout::arcs answers without first making large tables
+  std::uint64_t mirrored = 0;  // the strips that are not stored, since their images are
+
+  std::uint64_t stored_strips() const { return strips - mirrored; }
 };
 
 // Never depends on the ranks, since checksums, samples and antipodes follow it. Any thread may use
@@ -85,13 +90,19 @@ class Layout {
     return std::max<std::size_t>(1, (256 << 10) / strip_bytes());
   }
 
-  // Replaces `arcs`. They have no loops, and no two lead to the same states.
+  // How many strips this one stands for: 2 with its mirror image, and 0 if it is not stored.
+  virtual unsigned copies(StripId /*strip*/) const { return 1; }
+  virtual std::size_t mirror_bin(std::size_t bin) const { return bin; }  // that of such an image
+
+  // Replaces `arcs`. They have no loops, and no two lead to the same states. A neighbour that is
+  // not stored is given as its image, with a key that undoes the mirror.
   virtual void arcs(StripId strip, Direction direction, std::vector<StripArc>& arcs) const = 0;
   virtual void link_blocks(std::uint64_t key, std::span<BlockLink> by_pattern) const = 0;
   double link_tables() const;  // an estimate of the different keys among all arcs
   virtual const std::vector<Bin>& bins() const = 0;
   virtual std::size_t bin_of(StripId strip) const = 0;
 
+  // They hold the strips that are stored.
   virtual std::unique_ptr<Classes> classes(ClassChoice choice) const = 0;
 
   // Nothing if the state has no bit. No start reaches it then.
@@ -138,8 +149,9 @@ class Layout {
 };
 
 // The layout that suits the model best. Throws an Error (kBadInput) that says why, if neither can
-// take it. The model must outlive the layout.
-std::unique_ptr<Layout> choose_layout(const Model& model, bool coloured);
+// take it. It has one of the symmetries as its mirror, if that pays. The model must outlive it.
+std::unique_ptr<Layout> choose_layout(const Model& model, bool coloured,
+                                      const SymmetryGroup& symmetries = {});
 // Nothing if the choice cannot be one for this model.
 std::unique_ptr<Layout> restore_layout(const Model& model, const LayoutChoice& choice);
 // A layout as a table records it: 1, the fingerprint, and the choice. Null if the words are not

@@ -34,13 +34,18 @@ Orders::Orders() {
   const std::vector<Order> all = all_orders<kGroupTokens>();
   number_bits(all);
   number_lanes(all);
+  add_tables(kFirstOrder, kFirstOrder, format);
+}
 
-  for (const Order& reorder : all) {
-    const auto source = [&](std::size_t bit) { return bit_of(compose(at_bit(bit), reorder)); };
-    shuffles.push_back(LaneShuffle::reading_from(source, kOrders / 8, 8));
+void Orders::add_tables(const Order& names_of_a, const Order& names_of_b, BlockFormat& to) const {
+  for (const Order& reorder : all_orders<kGroupTokens>()) {
+    const auto source = [&](std::size_t bit) {
+      return bit_of(compose(names_of_a, compose(at_bit(bit), reorder)));
+    };
+    to.lane_shuffles.push_back(LaneShuffle::reading_from(source, kOrders / 8, 8));
     for (const Order& lane : at_lane_) {
-      lane_links.push_back(
-          {static_cast<std::uint16_t>(kLaneBytes * lane_of(compose(lane, reorder)))});
+      const std::size_t from = lane_of(compose(names_of_b, compose(lane, reorder)));
+      to.lane_links.push_back({static_cast<std::uint16_t>(kLaneBytes * from)});
     }
   }
 }

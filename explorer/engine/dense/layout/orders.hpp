@@ -40,8 +40,12 @@ class Orders {
   const Order& at_lane(std::size_t lane) const { return at_lane_[lane]; }
   static bool bit_is_odd(std::size_t bit) { return (bit & 4) != 0; }
 
-  std::vector<LaneShuffle> shuffles;  // by reorder of A
-  std::vector<LaneLink> lane_links;   // by reorder of B, and then by lane
+  // Appends a LaneShuffle for each reorder of A, and a row of LaneLinks for each of B. The
+  // neighbour's tokens are also renamed, by exchanges of 0 with 1 and of 2 with 3 at most.
+  void add_tables(const Order& names_of_a, const Order& names_of_b, BlockFormat& to) const;
+
+  BlockFormat format{.bytes = kBlockBytes,
+                     .common_shuffles = true};  // with the tables for no renaming
 
  private:
   Orders();

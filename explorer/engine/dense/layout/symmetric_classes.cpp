@@ -28,8 +28,8 @@ class SymmetricLayout::ByZones final : public Classes {
       }
     }
     find_mean_distances();
-    tree_.push_back({.weight = layout.shape().strips});
-    grow(0, layout.shape().strips / parts);
+    tree_.push_back({.weight = layout.shape().stored_strips()});
+    grow(0, tree_[0].weight / parts);
   }
 
   std::uint64_t count() const override { return leaves_.size(); }
@@ -52,6 +52,7 @@ class SymmetricLayout::ByZones final : public Classes {
     for (std::uint32_t fibre = 0; fibre < layout_.fibres_.size(); ++fibre) {
       if (layout_.fibres_[fibre].colour != section.colour) continue;
       const auto place_from = [&](auto& recur, std::size_t major, PlaceSet taken) -> void {
+        if (layout_.copies(fibre, {places.data(), major}) == 0U) return;
         if (major == layout_.majors()) return found.push_back(layout_.strip(places, fibre));
         const PlaceSet free = places_[leaf(section.of).zones[major]][fibre] & ~taken;
         for (PlaceSet rest = free; rest != 0; rest &= rest - 1) {
@@ -67,7 +68,7 @@ class SymmetricLayout::ByZones final : public Classes {
 
   ClassId bundle(ClassId of, std::size_t parts) const override {
     const Node* node = &leaf(of);
-    while (node != tree_.data() && tree_[node->parent].weight <= layout_.shape().strips / parts) {
+    while (node != tree_.data() && tree_[node->parent].weight <= tree_[0].weight / parts) {
       node = &tree_[node->parent];
     }
     return node->first_class;
@@ -112,22 +113,17 @@ class SymmetricLayout::ByZones final : public Classes {
     }
   }
 
-  // Two zones are apart, or one holds the other. So if the majors are placed from the smallest zone
-  // to the largest, the number of places that are left for each does not depend on the choices.
-  std::uint64_t count_strips(MajorZones zones) const {
-    const std::span sorted(zones.data(), layout_.majors());
-    std::ranges::sort(sorted, std::greater());  // a part has a higher number than its whole
+  // Two zones are apart, or one holds the other, and a part has a higher number than its whole.
+  std::uint64_t count_strips(const MajorZones& zones) const {
+    MajorPlaces all_majors{};
+    const std::span order(all_majors.data(), layout_.majors());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, std::greater(), [&](std::size_t major) { return zones[major]; });
     std::uint64_t strips = 0;
-    for (std::size_t fibre = 0; fibre < layout_.fibres_.size(); ++fibre) {
-      std::uint64_t placings = 1;
-      for (std::size_t i = 0; i < sorted.size(); ++i) {
-        const PlaceSet places = places_[sorted[i]][fibre];
-        int free = std::popcount(places);
-        for (std::size_t k = 0; k < i; ++k)
-          free -= (places_[sorted[k]][fibre] & places) != 0 ? 1 : 0;
-        placings *= std::max(free, 0);
-      }
-      strips += placings;
+    MajorSets sets{};
+    for (std::uint32_t fibre = 0; fibre < layout_.fibres_.size(); ++fibre) {
+      for (const std::size_t major : order) sets[major] = places_[zones[major]][fibre];
+      strips += layout_.count_stored(fibre, sets, order);
     }
     return strips;
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <numeric>
 #include <tuple>
 #include <unordered_set>
 #include <utility>
@@ -14,6 +15,8 @@ namespace antipode::dense {
 namespace {
 
 using PlaceSet = std::uint32_t;
+
+constexpr std::uint64_t kMirroredKey = std::uint64_t{1} << 63;
 
 // Lists the sets of `size` among `places` in rising order, and returns the index of each by set.
 std::vector<std::uint32_t> list_sets(std::size_t places, std::size_t size,
@@ -52,7 +55,7 @@ std::size_t first_move_of(const Model& model, std::size_t place) {
 }
 
 // What a move does to the places without a major, four bits to a place.
-std::uint64_t minor_permutation(PlaceSet spread, const Permutation& places) {
+std::uint64_t minor_permutation(PlaceSet spread, std::span<const Place> places) {
   PlaceSet minors_there = 0;
   for (std::size_t i = 0; i < places.size(); ++i) minors_there |= (~spread >> i & 1) << places[i];
   std::uint64_t permutation = 0;
@@ -104,6 +107,7 @@ SymmetricLayout::SymmetricLayout(const Model& model, LayoutChoice choice)
   for (std::size_t k = 2; k <= majors(); ++k) rankings_ *= k;
   spread_index_ = list_sets(model.length(), majors(), spreads_);
   pattern_index_ = list_sets(minors(), choice_.a, patterns_);
+  if (choice_.mirror) mirror_.emplace(model, choice_);
   find_fibres();
   make_block_format();
   take_fingerprint();
@@ -111,6 +115,13 @@ SymmetricLayout::SymmetricLayout(const Model& model, LayoutChoice choice)
             .patterns = patterns_.size(),
             .stored_patterns = kMaxPatterns,
             .table_bytes = static_cast<double>(spread_index_.size() * sizeof(std::uint32_t))};
+  MajorSets anywhere;
+  anywhere.fill((PlaceSet{1} << model.length()) - 1);
+  std::vector<std::uint8_t> order(majors());
+  std::iota(order.begin(), order.end(), 0);
+  shape_.mirrored = shape_.strips;
+  for (std::uint32_t fibre = 0; fibre < fibres_.size(); ++fibre)
+    shape_.mirrored -= count_stored(fibre, anywhere, order);
 }
 
 void SymmetricLayout::find_fibres() {
@@ -135,14 +146,18 @@ void SymmetricLayout::find_fibres() {
   for (const Fibre& fibre : fibres_)
     bins_.push_back(
         {fibre.control, static_cast<std::uint32_t>(model_.moves(fibre.control).size())});
+  for (const Fibre& fibre : fibres_) {
+    mirror_fibres_.push_back(mirror_ ? fibre_of(mirror_->image(fibre.control),
+                                                fibre.odd != mirror_->is_odd(fibre.control))
+                                           .value()
+                                     : mirror_fibres_.size());
+  }
 }
 
 void SymmetricLayout::make_block_format() {
   const Orders& orders = Orders::get();
-  format_ = {.bytes = kBlockBytes,
-             .lane_shuffles = orders.shuffles,
-             .lane_links = orders.lane_links,
-             .common_shuffles = true};
+  format_ = orders.format;
+  if (mirror_) orders.add_tables(mirror_->renaming_of_a(), mirror_->renaming_of_b(), format_);
   const std::vector<Order> of_a = all_orders<kGroupTokens>(choice_.a);
   for (const Order& b : all_orders<kGroupTokens>(choice_.b)) {
     for (const Order& a : of_a) format_.full.set(orders.lane_of(b) * kLaneBits + orders.bit_of(a));
@@ -161,7 +176,43 @@ void SymmetricLayout::take_fingerprint() {
                           std::uint64_t{control} << 32 | raw(move.to)));
     }
   }
+  if (mirror_) {
+    sum = checksum(choice_.mirror->renaming, sum);
+    for (const Permutation& places : choice_.mirror->places) sum = checksum(places, sum);
+  }
   fingerprint_ = sum;
+}
+
+// The first majors are tried in every place, until they tell whether the strips are stored. The
+// others are placed from the smallest set to the largest, and then the number of places that are
+// left for each does not depend on the choices.
+std::uint64_t SymmetricLayout::count_stored(std::uint32_t fibre, const MajorSets& sets,
+                                            std::span<const std::uint8_t> order) const {
+  MajorPlaces places{};
+  const auto count_from = [&](auto& recur, std::size_t first, PlaceSet taken) -> std::uint64_t {
+    if (const std::optional<unsigned> known = copies(fibre, {places.data(), first})) {
+      std::uint64_t placings = *known > 0 ? 1 : 0;
+      for (std::size_t i = 0; i < order.size() && placings > 0; ++i) {
+        if (order[i] < first) continue;
+        int free = std::popcount(sets[order[i]] & ~taken);
+        for (const std::size_t earlier : order.first(i))
+          free -= earlier >= first && (sets[earlier] & sets[order[i]]) != 0 ? 1 : 0;
+        placings *= std::max(free, 0);
+      }
+      return placings;
+    }
+    std::uint64_t sum = 0;
+    for (PlaceSet rest = sets[first] & ~taken; rest != 0; rest &= rest - 1) {
+      places[first] = std::countr_zero(rest);
+      sum += recur(recur, first + 1, taken | PlaceSet{1} << places[first]);
+    }
+    return sum;
+  };
+  return count_from(count_from, 0, 0);
+}
+
+unsigned SymmetricLayout::copies(StripId strip) const {
+  return mirror_ ? copies(parts(strip).fibre, major_places(strip)).value() : 1;
 }
 
 // Counts over a spaced sample of spreads, and scales the count up if it still grows.
@@ -175,7 +226,13 @@ double SymmetricLayout::count_link_tables() const {
     seen.insert(
         minor_permutation(spreads_[pair % spreads_.size()], permutations[pair / spreads_.size()]));
   }
-  return static_cast<double>(seen.size() * (seen.size() > kMostTried / 10 ? stride : 1));
+  // A key with the mirror also depends on the control value. About one arc in ten has it.
+  const double mirrored =
+      !mirror_
+          ? 0
+          : mean_moves(model_) * std::min(static_cast<double>(spreads_.size() * fibres_.size()) / 2,
+                                          static_cast<double>(shape_.stored_strips()) / 10);
+  return static_cast<double>(seen.size() * (seen.size() > kMostTried / 10 ? stride : 1)) + mirrored;
 }
 
 StripId SymmetricLayout::strip(const StripParts& parts) const {
@@ -263,21 +320,33 @@ void SymmetricLayout::arcs(StripId strip, Direction direction, std::vector<Strip
     if (!there) return;
     MajorPlaces moved{};
     for (std::size_t major = 0; major < majors(); ++major) moved[major] = places[here[major]];
-    arcs.push_back(
-        {this->strip(moved, *there), minor_permutation(spreads_[of.spread], places), move});
+    if (copies(*there, moved) != 0U) {
+      arcs.push_back(
+          {this->strip(moved, *there), minor_permutation(spreads_[of.spread], places), move});
+      return;
+    }
+    const Permutation& across = mirror_->places(control);
+    std::array<Place, kMaxSymmetricTokens> both{};
+    for (std::size_t place = 0; place < places.size(); ++place) both[place] = across[places[place]];
+    for (std::size_t major = 0; major < majors(); ++major)
+      moved[mirror_->partner(major)] = both[here[major]];
+    const std::uint64_t key = minor_permutation(spreads_[of.spread], {both.data(), places.size()});
+    arcs.push_back({this->strip(moved, mirror_fibres_[*there]), key | kMirroredKey, move});
   };
   for_each_move(fibre.control, direction, add);
 }
 
 void SymmetricLayout::link_blocks(std::uint64_t key, std::span<BlockLink> by_pattern) const {
   const PlaceSet all = (PlaceSet{1} << minors()) - 1;
+  const std::size_t first = (key & kMirroredKey) != 0 ? kOrders : 0;  // of the format's tables
   for (std::size_t pattern = 0; pattern < patterns_.size(); ++pattern) {
     const PlaceSet here = patterns_[pattern];
     PlaceSet there = 0;
     for (std::size_t k = 0; k < minors(); ++k) there |= (here >> k & 1) << (key >> (4 * k) & 15);
-    by_pattern[pattern] = {.row = group_reorder(all ^ here, all ^ there, key),
-                           .common = group_reorder(here, there, key),
-                           .pattern = static_cast<std::uint8_t>(pattern_index_[there])};
+    by_pattern[pattern] = {
+        .row = static_cast<std::uint16_t>(first + group_reorder(all ^ here, all ^ there, key)),
+        .common = static_cast<std::uint8_t>(first + group_reorder(here, there, key)),
+        .pattern = static_cast<std::uint8_t>(pattern_index_[there])};
   }
 }
 

@@ -11,7 +11,7 @@
 //
 // A move and the majors' places fix the neighbouring strip, and a permutation of the other places.
 // That permutation alone says which block lies opposite which, and how A and B are reordered, so it
-// is the arc's key.
+// is the arc's key. A move into a strip that is not stored is followed by the mirror.
 #pragma once
 
 #include <array>
@@ -19,7 +19,7 @@
 #include <optional>
 #include <vector>
 
-#include "engine/dense/layout/layout.hpp"
+#include "engine/dense/layout/mirror.hpp"
 
 namespace antipode::dense {
 
@@ -31,6 +31,8 @@ class SymmetricLayout final : public Layout {
   static LayoutChoice usual_choice(const Model& model, bool coloured);
   SymmetricLayout(const Model& model, LayoutChoice choice);
 
+  unsigned copies(StripId strip) const override;
+  std::size_t mirror_bin(std::size_t bin) const override { return mirror_fibres_[bin]; }
   void arcs(StripId strip, Direction direction, std::vector<StripArc>& arcs) const override;
   void link_blocks(std::uint64_t key, std::span<BlockLink> by_pattern) const override;
   const std::vector<Bin>& bins() const override { return bins_; }
@@ -45,6 +47,8 @@ class SymmetricLayout final : public Layout {
   class ByCounts;
   using PlaceSet = std::uint32_t;  // bit i stands for place i
   using MajorPlaces = std::array<std::uint8_t, kMaxSymmetricTokens>;
+
+  using MajorSets = std::array<PlaceSet, kMaxSymmetricTokens>;
 
   struct Fibre {
     Control control{};
@@ -63,6 +67,14 @@ class SymmetricLayout final : public Layout {
   void find_fibres();
   void make_block_format();
   void take_fingerprint();
+  // The stored strips of a fibre with each major in its set of places. Two sets must be apart, or
+  // the one that is earlier in `order` must lie within the other.
+  std::uint64_t count_stored(std::uint32_t fibre, const MajorSets& sets,
+                             std::span<const std::uint8_t> order) const;
+  // The same as copies(), from the places of the first majors. Nothing if it takes more to tell.
+  std::optional<unsigned> copies(std::uint32_t fibre, std::span<const std::uint8_t> places) const {
+    return mirror_ ? mirror_->copies(fibres_[fibre].control, places) : 1;
+  }
   double count_link_tables() const override;
   template <std::size_t kRoom>  // for the tokens of a state, as whole vectors
   void spell_states(StripId strip, std::size_t pattern, const Block& bits, StateBatch& batch) const;
@@ -85,6 +97,8 @@ class SymmetricLayout final : public Layout {
   std::vector<std::optional<std::uint32_t>> fibre_index_;  // by 2 * control + parity
   std::vector<Bin> bins_;                                  // by fibre
   std::vector<bool> odd_moves_;                            // by the Model's permutations
+  std::optional<Mirror> mirror_;
+  std::vector<std::uint32_t> mirror_fibres_;  // by fibre
 };
 
 }  // namespace antipode::dense

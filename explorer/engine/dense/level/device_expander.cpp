@@ -62,10 +62,11 @@ class DeviceExpander final : public Expander {
               static_cast<std::uint32_t>(std::min<std::size_t>(batch.end, step.end + strips))};
       make(sweep, step, set);
       place(sweep, set, least_free);
+      offer(sweep, step, set);
       // The level ends by dropping the whole last set, which is quicker if nobody needs room
       // before.
       const std::size_t runs_to_come = (sweep.task().slots.end - step.end) * format_.most_runs();
-      const bool is_alone = !watches_ && sweep.task().links.ghosts() == 0;
+      const bool is_alone = !watches_ && sweep.task().links.ghosts().empty();
       if (runs_to_come == 0 || (is_alone && pool_.free_runs() >= least_free + runs_to_come))
         continue;
       for (std::uint32_t slot = step.first; slot < step.end; ++slot)
@@ -127,6 +128,28 @@ class DeviceExpander final : public Expander {
       set.add(slot_of(leaving[i]), strip, &sweep, thread);
     });
     pool_.drop(leaving);
+  }
+
+  // Those that stay on the device come to the host a few at a time, as the way is free for them.
+  void offer(Sweep& sweep, SlotRange step, const NewSet& set) {
+    constexpr std::size_t kAtOnce = 16;
+    const std::size_t most = kAtOnce * store_.local_strips().layout().strips_per_unit();
+    std::vector<DeviceCell> cells;
+    for (std::uint32_t slot = step.first; slot < step.end; ++slot) {
+      const Version version{Slot{slot}, set.depth()};
+      const Holding held = store_.holding(version);
+      if (held.tier != Tier::kDevice || !format_.is_partial(held.states)) {
+        sweep.offer(version.slot, nullptr);
+      } else if (sweep.is_wanted_early(version.slot)) {
+        cells.push_back(store_.cell(version));
+      }
+      if (cells.size() < most && (cells.empty() || slot + 1 < step.end)) continue;
+      pool_.download(cells, [&](std::size_t i, StripView strip, int) {
+        sweep.offer(slot_of(cells[i]), &strip);
+      });
+      cells.clear();
+      if (!sweep.goes_on(step.first)) return;
+    }
   }
 
   static constexpr std::size_t kLeastInStep = 64;

@@ -13,8 +13,10 @@ class Expander {
   virtual ~Expander() = default;
 
   // Adds to the set those strips of the sweep's batch that it lacks, unless the sweep stops first.
-  // Tells the sweep of each strip that is done reading.
+  // Offers them to the sweep, and tells it of each that is done reading.
   virtual void expand(Sweep& sweep, SlotRange batch, NewSet& set) = 0;
+  // May make strips of the set after this one, as long as the pool holds less than so many bytes.
+  virtual void work_ahead(Sweep& /*sweep*/, NewSet& /*set*/, std::size_t /*bytes*/) {}
   // Keeps a strip of a checkpoint on the device, if expand() would have, and returns whether it
   // did. For any thread.
   virtual bool take_up(Version /*version*/, StripView /*strip*/) { return false; }

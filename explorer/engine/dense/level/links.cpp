@@ -25,20 +25,59 @@ std::size_t most_links(const LocalStrips& local, Direction direction) {
   return most;
 }
 
+struct FoundArc : StripArc {
+  std::optional<Slot> slot;  // if this rank owns the neighbour
+  Rank owner{};              // if not
+};
+
+// A ghost is read again only while it is among those of the last half window. The other half is
+// then free for those that come next.
+class GhostNumbers {
+ public:
+  GhostNumbers(const LocalStrips& local, Window window, std::vector<Ghost>& ghosts)
+      : local_(local), window_(window), ghosts_(ghosts) {}
+
+  Slot slot_for(const FoundArc& arc, Slot reader) {
+    auto [last, is_new] = last_of_.try_emplace(arc.strip);
+    if (is_new || is_forgotten(ghosts_[last->second])) {
+      const Nodes& nodes = local_.partition().nodes();
+      const bool is_sent =
+          window_.siblings_send || nodes[raw(arc.owner)] != nodes[raw(local_.rank())];
+      last->second = ghosts_.size();
+      ghosts_.push_back({arc.strip, arc.owner, is_sent ? turns_++ : Ghost::kNoRoom, reader});
+    }
+    ghosts_[last->second].last_reader = reader;
+    return static_cast<Slot>(local_.slots() + last->second);
+  }
+
+ private:
+  bool is_forgotten(const Ghost& ghost) const {
+    return ghost.turn != Ghost::kNoRoom && turns_ - ghost.turn > window_.rooms / 2;
+  }
+
+  const LocalStrips& local_;
+  Window window_;
+  std::vector<Ghost>& ghosts_;
+  std::unordered_map<StripId, std::uint32_t> last_of_;
+  std::uint32_t turns_ = 0;
+};
+
 }  // namespace
 
-Links::Links(const LocalStrips& local, const Holders& holders, Direction direction, int threads)
-    : patterns_(local.layout().patterns()), own_slots_(local.slots()), firsts_{0} {
+Links::Links(const LocalStrips& local, Direction direction, Window window, int threads)
+    : patterns_(local.layout().patterns()),
+      firsts_{0},
+      readers_(local.slots(), to_itself(local.layout())) {
   const Layout& layout = local.layout();
   links_.reserve(most_links(local, direction));
   moves_.reserve(links_.capacity());
   firsts_.reserve(local.slots() + 1);
   std::unordered_map<std::uint64_t, std::uint32_t> table_of;
   std::vector<std::uint64_t> keys{0};  // the first table is that of a link to itself
-  std::unordered_map<StripId, Slot> slot_of_ghost;
+  GhostNumbers numbers(local, window, ghosts_);
   // The threads find the arcs of a round of strips, and this one numbers their keys and ghosts.
-  std::vector<std::vector<std::pair<StripArc, std::optional<Slot>>>> round(
-      std::max<std::size_t>(threads, 65536 / most_arcs(layout.model())));
+  std::vector<std::vector<FoundArc>> round(std::min(
+      local.slots() + 1, std::max<std::size_t>(threads, 65536 / most_arcs(layout.model()))));
   for (std::size_t first = 0; first < local.slots(); first += round.size()) {
     const std::size_t count = std::min(round.size(), local.slots() - first);
     parallel_for(threads, threads, [&](std::size_t part, int) {
@@ -47,22 +86,21 @@ Links::Links(const LocalStrips& local, const Holders& holders, Direction directi
         layout.arcs(local.strip(static_cast<Slot>(first + i)), direction, arcs);
         round[i].clear();
         round[i].reserve(arcs.size());
-        for (const StripArc& arc : arcs) round[i].emplace_back(arc, local.find(arc.strip));
+        for (const StripArc& arc : arcs) {
+          const std::optional<Slot> slot = local.find(arc.strip);
+          round[i].push_back({arc, slot, slot ? local.rank() : local.partition().owner(arc.strip)});
+        }
       }
     });
     for (std::size_t i = 0; i < count; ++i) {
-      links_.insert(links_.end(), to_itself(layout), {static_cast<Slot>(first + i), 0});
+      const auto reader = static_cast<Slot>(first + i);
+      links_.insert(links_.end(), to_itself(layout), {reader, 0});
       moves_.insert(moves_.end(), to_itself(layout), kNoMove);
-      for (auto [arc, slot] : round[i]) {
+      for (const FoundArc& arc : round[i]) {
         const auto [table, is_new] = table_of.try_emplace(arc.key, keys.size());
         if (is_new) keys.push_back(arc.key);
-        if (!slot) {
-          const auto [ghost, is_first] =
-              slot_of_ghost.try_emplace(arc.strip, static_cast<Slot>(own_slots_ + ghosts_.size()));
-          if (is_first) ghosts_.push_back({arc.strip});
-          slot = ghost->second;
-        }
-        links_.push_back({*slot, table->second});
+        if (arc.slot) ++readers_[raw(*arc.slot)];
+        links_.push_back({arc.slot ? *arc.slot : numbers.slot_for(arc, reader), table->second});
         moves_.push_back(arc.move);
       }
       firsts_.push_back(links_.size());
@@ -72,24 +110,6 @@ Links::Links(const LocalStrips& local, const Holders& holders, Direction directi
   for (std::size_t pattern = 0; pattern < patterns_; ++pattern) tables_[pattern].pattern = pattern;
   parallel_for(threads, keys.size() - 1, [&](std::size_t item, int) {
     layout.link_blocks(keys[item + 1], {&tables_[(item + 1) * patterns_], patterns_});
-  });
-  find_siblings(local, holders, threads);
-}
-
-void Links::find_siblings(const LocalStrips& local, const Holders& holders, int threads) {
-  std::unordered_map<Rank, std::vector<Ghost*>> by_owner;
-  for (Ghost& ghost : ghosts_) {
-    ghost.owner = local.partition().owner(ghost.strip);
-    by_owner[ghost.owner].push_back(&ghost);
-  }
-  parallel_for(threads, holders.size(), [&](std::size_t holder, int) {
-    const auto owned = by_owner.find(holders[holder]);
-    if (owned == by_owner.end()) return;
-    const LocalStrips sibling(local.partition(), holders[holder]);
-    for (Ghost* ghost : owned->second) {
-      ghost->holder = holder;
-      ghost->slot = sibling.find(ghost->strip).value();
-    }
   });
 }
 

@@ -15,7 +15,7 @@ NewSet::NewSet(Store& store, LayerObserver observer, bool keeps_last, int thread
       threads_(threads),
       rooms_(store.format(), 3 * threads_.size()),
       bins_(store.local_strips().slots()),
-      done_(bins_.size()),
+      stages_(bins_.size()),
       readers_done_(bins_.size()) {
   for (std::uint32_t slot = 0; slot < bins_.size(); ++slot) {
     bins_[slot] = layout_.bin_of(store.local_strips().strip(Slot{slot}));
@@ -31,7 +31,10 @@ void NewSet::begin(Depth depth) {
   depth_ = depth;
   found_ = observer_.no_counts(layout_);
   for (ThreadWork& work : threads_) work.counts = found_;
-  std::ranges::fill(done_, 0);
+  for (std::uint32_t slot = 0; slot < stages_.size(); ++slot) {
+    if (std::exchange(stages_[slot], Stage::kToDo) == Stage::kAhead)
+      count(Slot{slot}, store_.holding({Slot{slot}, depth}).states, 0);
+  }
   if (depth == Depth{0}) return;
   // A start must be added again only with two colours, and only if no neighbour may lead back.
   std::erase_if(starts_, [&](const auto& of_slot) {
@@ -39,9 +42,9 @@ void NewSet::begin(Depth depth) {
     return !layout_.coloured() || (layout_.model().undirected() && has_neighbour);
   });
   std::ranges::fill(readers_done_, 0);
-  const Depth replaced = store_.before(store_.before(depth));
-  store_.drop(replaced, staying(replaced));
-  choose_staying(Depth{raw(depth) - 1});
+  const Depth last{raw(depth) - 1};
+  store_.drop(store_.before(last), staying(store_.before(last)));
+  choose_staying(last);
 }
 
 void NewSet::choose_staying(Depth set) {
@@ -61,12 +64,11 @@ void NewSet::end() {
   store_.drop(last, {staying(last).end, store_.local_strips().slots_at(last).end});
 }
 
-std::size_t NewSet::strips_done() const { return std::ranges::count(done_, 1); }
+std::size_t NewSet::strips_done() const { return std::ranges::count(stages_, Stage::kDone); }
 
-void NewSet::on_read(Slot slot, int thread) {
+void NewSet::on_read(Slot slot, std::uint32_t readers, int thread) {
   const Version version{slot, Depth{raw(depth_) - 1}};
   if (stays(version) || !store_.format().is_partial(store_.holding(version).states)) return;
-  const std::size_t readers = layout_.bins()[bins_[raw(slot)]].degree + Links::to_itself(layout_);
   if (++std::atomic_ref(readers_done_[raw(slot)]) == readers) store_.drop(version, thread);
 }
 
@@ -90,6 +92,12 @@ void NewSet::add_on_device(Slot slot, std::uint32_t states) {
   count(slot, states, 0);
 }
 
+bool NewSet::add_ahead(Slot slot, StripView strip, int thread) {
+  if (!store_.keep_in_memory({slot, next(depth_)}, strip, thread)) return false;
+  stages_[raw(slot)] = Stage::kAhead;
+  return true;
+}
+
 void NewSet::count(Slot slot, std::uint32_t states, int thread) {
   const std::uint32_t earlier = store_.holding(before(slot)).states;
   if (states < earlier) {
@@ -98,7 +106,10 @@ void NewSet::count(Slot slot, std::uint32_t states, int thread) {
         "damaged",
         raw(depth_));
   }
-  threads_[thread].counts.by_bin[bins_[raw(slot)]] += states - earlier;
+  std::vector<std::uint64_t>& by_bin = threads_[thread].counts.by_bin;
+  by_bin[bins_[raw(slot)]] += states - earlier;
+  if (store_.local_strips().copies(slot) == 2)
+    by_bin[layout_.mirror_bin(bins_[raw(slot)])] += states - earlier;
   mark_done(slot);
 }
 
@@ -149,7 +160,7 @@ void NewSet::observe(Slot slot, StripView strip, const Sweep* sweep, int thread)
             work.pulls.push_back(pull);
         }
         observer_.see({layout_.format(), id, static_cast<std::uint16_t>(pattern), bits, count,
-                       work.pulls, predecessors},
+                       work.pulls, predecessors, store_.local_strips().copies(slot)},
                       depth_, work.counts);
         if (observer_.spool == nullptr) return;
         entry.blocks[pattern / 64] |= Word64{1} << pattern % 64;

@@ -8,6 +8,10 @@
 // The antipodes are the new bits of the last level, and any level may turn out to be the last. But
 // if the search fills its layout, the last level fills every strip that was not yet full. So the
 // first antipodes are in the first such strips, and only those need stay.
+//
+// A rank that waits for others may make strips of the set after this one, "ahead". They are only
+// kept: nothing is counted or dropped for them until their own level begins. So a checkpoint can
+// leave them out.
 #pragma once
 
 #include <array>
@@ -42,7 +46,7 @@ class NewSet {
   // Drops what the finished set no longer needs.
   void end();
 
-  bool is_done(Slot slot) const { return done_[raw(slot)] != 0; }
+  bool is_done(Slot slot) const { return stages_[raw(slot)] == Stage::kDone; }
   std::size_t strips_done() const;
   bool was_full(Slot slot) const {
     return store_.holding(before(slot)).states == store_.format().states;
@@ -53,8 +57,12 @@ class NewSet {
   // Any thread may call these. `strip` is the OR of its neighbours, which `sweep` has at hand.
   void add(Slot slot, StripView strip, const Sweep* sweep, int thread);
   void add_on_device(Slot slot, std::uint32_t states);
-  void mark_done(Slot slot) { done_[raw(slot)] = 1; }  // by an earlier run
-  void on_read(Slot slot, int thread);
+  void mark_done(Slot slot) { stages_[raw(slot)] = Stage::kDone; }  // by an earlier run
+  // One of the strip's `readers` is done with its version in the last set.
+  void on_read(Slot slot, std::uint32_t readers, int thread);
+  // For a finished set with two colours, and an observer that does not watch. Returns whether there
+  // was room.
+  bool add_ahead(Slot slot, StripView strip, int thread);
 
   void seed();  // makes the set for depth 0
   // For an observer that does not watch, once the set has every state.
@@ -62,6 +70,8 @@ class NewSet {
   LayerCounts& found();  // in the strips that are done
 
  private:
+  enum class Stage : std::uint8_t { kToDo, kDone, kAhead };
+
   struct alignas(kLineBytes) ThreadWork {
     LayerCounts counts;
     std::vector<Neighbour> neighbours;
@@ -86,7 +96,7 @@ class NewSet {
 
   // By slot.
   std::vector<std::uint32_t> bins_;
-  std::vector<std::uint8_t> done_;
+  std::vector<Stage> stages_;
   std::vector<std::uint32_t> readers_done_;
 };
 

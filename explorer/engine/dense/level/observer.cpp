@@ -157,8 +157,8 @@ void LayerObserver::see(const NewBits& gained, Depth depth, LayerCounts& counts)
         mix(antipode::checksum(gained.bits.data(), gained.format.bytes) + mix(number));
   if (arcs) {
     const Overlap common = overlap(gained.format, gained.bits.data(), gained.pulls);
-    counts.arriving += common.each;
-    if (gained.pulls.size() == gained.predecessors) counts.enclosed += common.all;
+    counts.arriving += gained.copies * common.each;
+    if (gained.pulls.size() == gained.predecessors) counts.enclosed += gained.copies * common.all;
   }
 }
 

@@ -59,6 +59,7 @@ struct NewBits {
   std::size_t count = 0;
   std::span<const Pull> pulls;  // those of the predecessors that are not empty
   std::size_t predecessors = 0;
+  unsigned copies = 1;  // as in Layout
 };
 
 // Calls visit(pattern, bits, count) for each block from `first` to `end` that has gained bits.

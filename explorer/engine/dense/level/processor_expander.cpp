@@ -11,9 +11,10 @@ namespace {
 // One thread's lists.
 class alignas(kLineBytes) StripMaker {
  public:
-  StripView make(Store& store, const Sweep& sweep, Slot slot, int thread) {
+  std::vector<Neighbour>& neighbours() { return neighbours_; }
+
+  StripView make(Store& store, int thread) {
     const StripFormat& format = store.format();
-    sweep.find_neighbours(slot, neighbours_);
     std::erase_if(neighbours_,
                   [](const Neighbour& neighbour) { return neighbour.strip.states == 0; });
     for (const Neighbour& neighbour : neighbours_) {
@@ -101,17 +102,34 @@ class ProcessorExpander final : public Expander {
   ProcessorExpander(Store& store, int threads) : store_(store), makers_(threads) {}
 
   void expand(Sweep& sweep, SlotRange batch, NewSet& set) override {
-    const StripView full = uniform_strip(store_.format(), store_.format().states);
     sweep.for_each(batch, [&](Slot slot, int thread) {
       if (!set.is_done(slot)) {
-        set.add(slot, set.was_full(slot) ? full : makers_[thread].make(store_, sweep, slot, thread),
-                &sweep, thread);
+        const bool was_full = set.was_full(slot);
+        if (!was_full) sweep.find_neighbours(slot, makers_[thread].neighbours());
+        set.add(slot, was_full ? full() : makers_[thread].make(store_, thread), &sweep, thread);
       }
+      sweep.offer(slot, nullptr);
       sweep.done_reading(slot, thread);
     });
   }
 
+  void work_ahead(Sweep& sweep, NewSet& set, std::size_t bytes) override {
+    using Ahead = Sweep::Ahead;
+    sweep.work_ahead(store_.local_strips().slots_at(next(set.depth())), [&](Slot slot, int thread) {
+      if (store_.bytes_in_pool() >= bytes) return Ahead::kNoRoom;
+      if (set.lacks_starts(slot) ||
+          !sweep.find_next_neighbours(slot, makers_[thread].neighbours())) {
+        return Ahead::kNoWork;
+      }
+      const StripView strip = makers_[thread].make(store_, thread);
+      if (!set.add_ahead(slot, strip, thread)) return Ahead::kNoRoom;
+      return store_.format().is_partial(strip.states) ? Ahead::kWorked : Ahead::kNoWork;
+    });
+  }
+
  private:
+  StripView full() const { return uniform_strip(store_.format(), store_.format().states); }
+
   Store& store_;
   std::vector<StripMaker> makers_;
 };

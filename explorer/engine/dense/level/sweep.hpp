@@ -1,25 +1,21 @@
 // Visits a rank's strips in batches, each once its neighbours are at hand, wherever those are.
 //
-// Method: a neighbour in a pool of this node is read where it lies. The others, which are packed,
-// on a disk or on another node, are unpacked into a halo of bounded size, each once for a batch.
-// The next batch's are asked for before this one is visited. All threads answer other ranks between
-// their own strips. An owner is also told of each reader that is done with a strip.
+// Method: a neighbour in a pool of this node is read where it lies, and one from another node where
+// it has arrived. The rank's own that are packed or on a disk are unpacked into a halo of bounded
+// size, each once for a batch. All threads send and receive between their own strips.
 #pragma once
 
 #include <atomic>
 #include <cstddef>
-#include <deque>
 #include <functional>
-#include <map>
-#include <mutex>
 #include <optional>
 #include <span>
 #include <unordered_map>
 #include <vector>
 
+#include "engine/dense/level/deliveries.hpp"
+#include "engine/dense/level/ghosts.hpp"
 #include "engine/dense/level/kernel.hpp"
-#include "engine/dense/level/links.hpp"
-#include "mpi/fetcher.hpp"
 
 namespace antipode::dense {
 
@@ -35,35 +31,41 @@ struct Neighbour {
 
 // In strips. Each must be at least the most links that one strip has, if it is needed at all.
 struct HaloSize {
-  std::size_t total = 0;
-  std::size_t remote = 0;     // of those, from other ranks
+  std::size_t unpacked = 0;
   std::size_t on_device = 0;  // the copies that a device has room for; 0 if there is none
 };
-
-std::size_t answer_bytes(const StripFormat& format);  // the room for one remote strip, packed
 
 // What all of a rank's sweeps use in turn.
 struct Halo {
   Halo(const StripFormat& format, HaloSize halo_size)
-      : size(halo_size),
-        rooms(format, size.total),
-        strips(size.total),
-        answers(size.remote * answer_bytes(format)) {}
+      : size(halo_size), rooms(format, size.unpacked), strips(size.unpacked) {}
 
   HaloSize size;
   StripRooms rooms;
   std::vector<StripView> strips;  // what the rooms hold
-  Pages answers;
+};
+
+// What passes between this rank and the others along one set of Links.
+struct Border {
+  Border(const Store& store, const Links& links, std::size_t rooms, Pusher& shared_pusher)
+      : pusher(shared_pusher), ghosts(store, links, rooms), deliveries(store, pusher) {}
+
+  Pusher& pusher;
+  Ghosts ghosts;
+  Deliveries deliveries;
+  std::optional<Depth> early_set;  // of which the last sweep has pushed strips
 };
 
 struct SweepTask {
   const Links& links;
-  Depth set{};  // that the neighbours are taken from
+  Border* border = nullptr;  // one rank alone has none
+  Depth set{};               // that the neighbours are taken from
   SlotRange slots;
   bool on_device = false;           // whether a device is to read the neighbours
+  bool pushes_early = false;        // whether the next sweep is to read what this one makes
   std::function<bool(Slot)> wants;  // whether the strip needs its neighbours
   // Called on any thread for one of this rank's strips, whenever a reader is done with it.
-  std::function<void(Slot, int thread)> on_read;
+  std::function<void(Slot, int thread)> on_read = [](Slot, int) {};
   const LevelHooks& hooks;
 };
 
@@ -71,11 +73,13 @@ class Sweep {
  public:
   Sweep(Store& store, Halo& halo, const Cluster& cluster, int threads, SweepTask task);
 
-  // Collective. Calls `visit` for each batch, and returns whether every rank got to the end. It
-  // adds this rank's traffic, and the time that took, to `costs`.
-  bool run(const std::function<void(SlotRange)>& visit, Costs& costs);
+  // Collective. Calls `visit` for each batch, and then `meanwhile` if there are other ranks to wait
+  // for. Returns whether every rank got to the end. It adds this rank's traffic, and the time that
+  // took, to `costs`.
+  bool run(const std::function<void(SlotRange)>& visit, const std::function<void()>& meanwhile,
+           Costs& costs);
 
-  // The rest is for `visit`, and is about its batch.
+  // These are for `visit`, and are about its batch.
   const SweepTask& task() const { return task_; }
   // The neighbours that are not empty and that the device lacks.
   std::span<const Slot> off_device() const { return batch_.off_device; }
@@ -83,43 +87,47 @@ class Sweep {
   void find_neighbours(Slot slot, std::vector<Neighbour>& neighbours) const;
   // Says that the strip in `reader` will not read its neighbours again.
   void done_reading(Slot reader, int thread);
+  // Hands a strip of the next set to the ranks that read it. `at_hand` may be null.
+  bool is_wanted_early(Slot slot) const;
+  void offer(Slot slot, const StripView* at_hand);
 
   // Shares the strips among the threads, and leaves off if the sweep is stopped.
   void for_each(SlotRange slots, const std::function<void(Slot, int thread)>& work);
   // A visitor that does without for_each must call this several times a second. It reports progress
-  // up to `slot`, answers other ranks, and returns whether the sweep goes on.
+  // up to `slot`, attends to other ranks, and returns whether the sweep goes on.
   bool goes_on(std::uint32_t slot);
 
+  // These are for `meanwhile`. The first shares the strips among the threads, until the last rank
+  // gets to its end or `work` has no room.
+  enum class Ahead : std::uint8_t { kNoWork, kWorked, kNoRoom };
+  void work_ahead(SlotRange slots, const std::function<Ahead(Slot, int thread)>& work);
+  // Those in the next set. Returns whether all can be read already.
+  bool find_next_neighbours(Slot slot, std::vector<Neighbour>& neighbours) const;
+
  private:
-  struct Question {
-    Fetcher::Ticket ticket{};
-    std::vector<std::size_t> places;  // in the halo
-    Fetcher::Answer answer;
-  };
   struct Batch {
     SlotRange slots;
-    std::unordered_map<Slot, std::size_t> places;  // in the halo, of all that is fetched or copied
-    std::size_t rooms = 0;
-    std::vector<Slot> own;  // to be unpacked
-    std::vector<Question> questions;
+    std::unordered_map<Slot, std::size_t> places;  // in the halo, of all that is unpacked or copied
+    std::vector<Slot> to_unpack;
     std::vector<Slot> off_device;
   };
   // What it takes to have a neighbour at hand.
-  enum class Need : std::uint8_t { kNothing, kCopyToDevice, kUnpack, kAsk };
+  enum class Need : std::uint8_t { kNothing, kCopyToDevice, kUnpack };
 
-  std::optional<StripView> in_place(Slot slot) const;
+  std::optional<StripView> in_place(Slot slot, Depth set) const;
   Need need_of(Slot slot) const;
   bool is_all_at_hand() const;
+  std::uint32_t batch_end(std::uint32_t first) const;
   Batch plan(std::uint32_t first);
   bool has_room(const Batch& batch, std::span<const StripLink> links) const;
-  void ask(const std::map<Rank, std::vector<Slot>>& remote, Batch& batch);
   void fill_halo();
   bool visit_all(const std::function<void(SlotRange)>& visit);
 
-  void answer(std::string_view question, std::string& out) const;
-  void tell_owners();
-  void attend();
-  void between_turns(int thread);
+  void join_round();
+  void take(Rank from, std::string_view message);
+  bool leave_round(bool succeeded, std::exception_ptr& failure, Costs& costs);
+  void exchange(int thread);
+  void wait_until(const std::function<bool()>& done);
   void in_parallel(std::size_t items, const std::function<void(std::size_t, int)>& work);
 
   Store& store_;
@@ -127,14 +135,11 @@ class Sweep {
   const Cluster& cluster_;
   int threads_;
   SweepTask task_;
-  std::size_t unit_;                  // Layout::strips_per_unit
-  std::unique_ptr<Fetcher> fetcher_;  // one rank alone needs none
+  Border* border_;
+  std::size_t unit_;  // Layout::strips_per_unit
+  bool is_all_at_hand_;
   Batch batch_;
   std::atomic<bool> stopped_ = false;
-
-  std::mutex read_mutex_;
-  std::vector<Slot> read_ghosts_;  // once for each reader that is done, until the owners are told
-  std::deque<std::array<char, 2 * kSealBytes>> receipts_;
 };
 
 }  // namespace antipode::dense

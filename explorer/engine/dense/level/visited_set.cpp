@@ -13,10 +13,11 @@ VisitedSet::VisitedSet(Partition partition, const Cluster& cluster, int threads,
     : cluster_(cluster),
       threads_(threads),
       may_overflow_(memory.may_overflow),
+      ahead_bytes_(memory.ahead_bytes),
       partition_(std::move(partition)),
       local_(partition_, cluster.rank()),
       format_(layout()),
-      predecessors_(local_, holders_for(cluster), Direction::kPredecessors, threads),
+      predecessors_(local_, Direction::kPredecessors, memory.window, threads),
       device_pool_(make_device_pool(memory)),
       store_(local_, format_, holders_for(cluster), memory.pool_bytes, memory.scratch,
              device_pool_.get(), threads),
@@ -27,7 +28,15 @@ VisitedSet::VisitedSet(Partition partition, const Cluster& cluster, int threads,
                                            halo_.size.on_device, new_set_.observer().watches)
                     : make_processor_expander(store_, threads)) {
   if (new_set_.observer().arcs && !layout().model().undirected())
-    successors_.emplace(local_, holders_for(cluster), Direction::kSuccessors, threads);
+    successors_.emplace(local_, Direction::kSuccessors, memory.window, threads);
+  if (cluster.size() == 1) return;
+  pusher_ =
+      Pusher::make(cluster, threads, {Deliveries::message_bytes(format_), memory.outgoing_bytes});
+  const auto border_for = [&](const Links& links) {
+    return std::make_unique<Border>(store_, links, memory.window.rooms, *pusher_);
+  };
+  of_predecessors_ = border_for(predecessors_);
+  if (successors_) of_successors_ = border_for(*successors_);
 }
 
 std::unique_ptr<DevicePool> VisitedSet::make_device_pool(const MemoryPlan& memory) const {
@@ -39,7 +48,7 @@ std::unique_ptr<DevicePool> VisitedSet::make_device_pool(const MemoryPlan& memor
   const std::size_t kept =
       memory.most_kept_on_device.value_or(2 * local_.slots() / layout().colours() + working);
   constexpr std::size_t kMostStaged = 256;
-  DevicePool::Size size{2 * (local_.slots() + predecessors_.ghosts()),
+  DevicePool::Size size{2 * (local_.slots() + predecessors_.ghosts().size()),
                         std::min(memory.halo.on_device, kMostStaged * layout().strips_per_unit()),
                         (kept + working) * strip_bytes};
   // The driver needs some of what is free, for the kernels and for rounding.
@@ -74,28 +83,42 @@ std::uint64_t VisitedSet::states(bool with_new) const {
     const SlotRange slots = local_.slots_at(last);
     for (std::uint32_t slot = slots.first; slot < slots.end; ++slot) {
       const Depth set = with_new && is_done(Slot{slot}) ? new_depth() : last;
-      sum += store_.holding({Slot{slot}, set}).states;
+      sum += std::uint64_t{local_.copies(Slot{slot})} * store_.holding({Slot{slot}, set}).states;
     }
   }
   return sum;
 }
 
-bool VisitedSet::expand(const LevelHooks& hooks, Costs& costs) {
+bool VisitedSet::expand(const LevelHooks& hooks, Costs& costs, bool is_last) {
   if (new_depth() == depth_) new_set_.begin(next(depth_));
   const double done =
       static_cast<double>(new_set_.strips_done()) / std::max(1U, new_set_.slots().size());
   hooks.progress(done);
   const LevelHooks onward{[&](double fraction) { hooks.progress(std::max(done, fraction)); },
                           hooks.stop_requested};
+  Border* const border = of_predecessors_.get();
+  const auto on_read = [&](Slot slot, int thread) {
+    const std::uint32_t others = border != nullptr ? border->deliveries.readers(slot) : 0;
+    new_set_.on_read(slot, predecessors_.readers(slot) + others, thread);
+  };
+  // The arcs of a level with one colour take a sweep that reads the new set, even after the last.
   Sweep sweep(store_, halo_, cluster_, threads_,
               {.links = predecessors_,
+               .border = border,
                .set = depth_,
                .slots = new_set_.slots(),
                .on_device = device_pool_ != nullptr,
+               .pushes_early = !is_last || (observer().arcs && !layout().coloured()),
                .wants = [&](Slot slot) { return !is_done(slot) && !new_set_.was_full(slot); },
-               .on_read = [&](Slot slot, int thread) { new_set_.on_read(slot, thread); },
+               .on_read = on_read,
                .hooks = onward});
-  return sweep.run([&](SlotRange batch) { expander_->expand(sweep, batch, new_set_); }, costs);
+  // With one colour the next set would take the place of the last, which others may still read.
+  const auto work_ahead = [&] {
+    if (!is_last && layout().coloured() && !observer().watches)
+      expander_->work_ahead(sweep, new_set_, ahead_bytes_);
+  };
+  return sweep.run([&](SlotRange batch) { expander_->expand(sweep, batch, new_set_); }, work_ahead,
+                   costs);
 }
 
 void VisitedSet::finish_level() {
@@ -112,8 +135,10 @@ std::optional<Overlap> VisitedSet::overlap_with_layer(Direction direction, const
   const StripRooms rooms(format_, threads_);
   std::array<std::atomic<std::uint64_t>, 2> sums{};
   const LevelHooks silent{.stop_requested = hooks.stop_requested};
+  const bool is_forward = direction == Direction::kSuccessors;
   Sweep sweep(store_, halo_, cluster_, threads_,
-              {.links = direction == Direction::kSuccessors ? successors_.value() : predecessors_,
+              {.links = is_forward ? successors_.value() : predecessors_,
+               .border = (is_forward ? of_successors_ : of_predecessors_).get(),
                .set = new_depth(),
                .slots = new_set_.slots(),
                .wants = [&](Slot slot) { return has_gained(slot); },
@@ -132,10 +157,10 @@ std::optional<Overlap> VisitedSet::overlap_with_layer(Direction direction, const
                    const Overlap common = overlap(format_.block, bits.data(), pulls);
                    sum = {sum.each + common.each, sum.all + common.all};
                  });
-    sums[0] += sum.each;
-    sums[1] += sum.all;
+    sums[0] += local_.copies(slot) * sum.each;
+    sums[1] += local_.copies(slot) * sum.all;
   };
-  if (!sweep.run([&](SlotRange batch) { sweep.for_each(batch, compare); }, costs))
+  if (!sweep.run([&](SlotRange batch) { sweep.for_each(batch, compare); }, [] {}, costs))
     return std::nullopt;
   return Overlap{cluster_.sum(sums[0]), cluster_.sum(sums[1])};
 }

@@ -23,6 +23,9 @@ struct MemoryPlan {
   // The strips that the device needs room for. Two sets are the most that can be needed.
   std::optional<std::size_t> most_kept_on_device;
   bool may_overflow = false;  // the pool
+  Window window;
+  std::size_t outgoing_bytes = 0;  // of messages on their way
+  std::size_t ahead_bytes = 0;     // up to which work ahead of other ranks may fill the pool
 };
 
 // Some blocks of one strip, from a pattern on: few enough for Engine::read_portion.
@@ -50,8 +53,9 @@ class VisitedSet {
 
   void seed() { new_set_.seed(); }
   // Collective. Begins a level, or goes on with the one under way, and returns whether every rank
-  // got to its end. If not, or if it throws, the strips that are done stand.
-  bool expand(const LevelHooks& hooks, Costs& costs);
+  // got to its end. If not, or if it throws, the strips that are done stand. Unless it `is_last`,
+  // it prepares for the next.
+  bool expand(const LevelHooks& hooks, Costs& costs, bool is_last = false);
   bool is_done(Slot slot) const { return new_set_.is_done(slot); }
   LayerCounts& found() { return new_set_.found(); }
   void pick_antipodes() { new_set_.pick_antipodes(); }
@@ -84,6 +88,7 @@ class VisitedSet {
   const Cluster& cluster_;
   int threads_;
   bool may_overflow_;
+  std::size_t ahead_bytes_;
   Partition partition_;
   LocalStrips local_;
   StripFormat format_;
@@ -92,6 +97,9 @@ class VisitedSet {
   std::unique_ptr<DevicePool> device_pool_;
   Store store_;
   Halo halo_;
+  std::unique_ptr<Pusher> pusher_;  // these three if there are other ranks
+  std::unique_ptr<Border> of_predecessors_;
+  std::unique_ptr<Border> of_successors_;
   NewSet new_set_;
   std::unique_ptr<Expander> expander_;
   Depth depth_{};

@@ -118,7 +118,7 @@ Partition Partition::usual(const Layout& layout, const Nodes& nodes) {
   // A rank that resumes reads the whole index of each stored section that it has strips of.
   constexpr std::uint64_t kMostStripsInClass = 1 << 16;
   constexpr int kMostTries = 10;
-  std::size_t parts = std::clamp<std::size_t>(layout.shape().strips / kMostStripsInClass,
+  std::size_t parts = std::clamp<std::size_t>(layout.shape().stored_strips() / kMostStripsInClass,
                                               each * nodes.size(), 64 * nodes.size());
   for (int tries = 1;; ++tries, parts = a_little_more(parts)) {
     Partition partition(layout, {std::min(parts, most_parts(layout))}, nodes);
@@ -133,7 +133,8 @@ std::size_t Partition::most_parts(const Layout& layout) {
   return std::clamp<std::uint64_t>(layout.shape().strips, kMaxTokens, 1 << 17);
 }
 
-LocalStrips::LocalStrips(const Partition& partition, Rank rank) : partition_(partition) {
+LocalStrips::LocalStrips(const Partition& partition, Rank rank)
+    : partition_(partition), rank_(rank) {
   if (!std::in_range<std::int32_t>(partition.most_strips())) {
     throw no_resources("the dense engine needs more ranks for a space of this size");
   }
@@ -150,6 +151,8 @@ LocalStrips::LocalStrips(const Partition& partition, Rank rank) : partition_(par
     std::sort(strips_.begin() + first, strips_.end());
     by_colour_[colour] = {first, static_cast<std::uint32_t>(slots())};
   }
+  is_doubled_.reserve(slots());
+  for (const StripId strip : strips_) is_doubled_.push_back(layout().copies(strip) == 2);
 }
 
 std::optional<Slot> LocalStrips::find(StripId strip) const {

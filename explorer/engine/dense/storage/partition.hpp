@@ -39,7 +39,7 @@ class Partition {
   std::uint64_t most_strips() const { return most_strips_; }  // of any rank
   double largest_share() const {                              // the same, over the mean
     return static_cast<double>(most_strips_) * ranks() /
-           static_cast<double>(layout_->shape().strips);
+           static_cast<double>(layout_->shape().stored_strips());
   }
 
  private:
@@ -66,17 +66,21 @@ class LocalStrips {
 
   const Partition& partition() const { return partition_; }
   const Layout& layout() const { return partition_.layout(); }
+  Rank rank() const { return rank_; }
   const std::vector<SectionId>& sections() const { return sections_; }  // that are not empty
 
   std::size_t slots() const { return strips_.size(); }
   SlotRange slots_at(Depth depth) const { return by_colour_[layout().colour_at(depth)]; }
   StripId strip(Slot slot) const { return strips_[raw(slot)]; }
+  unsigned copies(Slot slot) const { return is_doubled_[raw(slot)] ? 2 : 1; }  // as in Layout
   std::optional<Slot> find(StripId strip) const;  // nothing if another rank owns it
 
  private:
   const Partition& partition_;
+  Rank rank_;
   std::vector<SectionId> sections_;
   std::vector<StripId> strips_;
+  std::vector<bool> is_doubled_;  // by slot
   std::array<SlotRange, 2> by_colour_;
 };
 

@@ -24,7 +24,8 @@ class Pool {
   Pool(const StripFormat& format, Pages pages, int threads);
 
   const Pages& pages() const { return pages_; }
-  std::size_t touched_bytes() const { return untouched_ * run_bytes_; }  // while no thread takes
+  std::size_t touched_bytes() const { return untouched_ * run_bytes_; }     // while no thread takes
+  std::size_t taken_bytes() const { return (runs_ - free_) * run_bytes_; }  // with the stocks
   double share_free() const { return static_cast<double>(free_) / static_cast<double>(runs_ + 1); }
 
   // Fills in all of `runs`, or returns false and takes none.

@@ -27,6 +27,12 @@ Holders holders_for(const Cluster& cluster) {
   return holders;
 }
 
+Error missing_strip(Depth set) {
+  return failed_check(
+      "a strip that depth {} needs is missing: a checkpoint or the memory is damaged",
+      raw(next(set)));
+}
+
 std::size_t Store::bytes_for_slot(const StripFormat& format) {
   return 2 * (sizeof(Holding) + format.index_words() * sizeof(Run) + sizeof(Spilled));
 }
@@ -54,8 +60,7 @@ void Store::discount_siblings() const {
 }
 
 void Store::meet_siblings(const Cluster& cluster) {
-  if (cluster.nodes() == cluster.size()) return;
-  if (has_met_) return cluster.barrier();
+  if (cluster.nodes() == cluster.size() || std::exchange(has_met_, true)) return;
   const auto keys_of = [&](const Pages& pages) {
     std::map<Rank, std::string> keys;
     for (const std::string& line :
@@ -72,7 +77,6 @@ void Store::meet_siblings(const Cluster& cluster) {
                        pool.as<Word64>(), std::move(pool)});
     }
   });
-  has_met_ = true;
 }
 
 std::optional<StripView> Store::in_place(Version version, std::size_t holder) const {
@@ -118,9 +122,7 @@ std::string_view Store::read_packed(Version version) const {
       files_->read(spilled(version), packed);
       return packed;
     default:
-      throw failed_check(
-          "a strip that depth {} needs is missing: a checkpoint or the memory is damaged",
-          raw(next(version.set)));
+      throw missing_strip(version.set);
   }
 }
 
@@ -139,12 +141,21 @@ std::optional<Strip> Store::room_in_pool(int thread) {
 Strip Store::room(int thread) { return room_in_pool(thread).value_or(other_rooms_[thread]); }
 
 void Store::keep(Version version, StripView strip, int thread) {
-  if (!format_.is_partial(strip.states)) return keep_count(version, strip.states);
-  if (strip.runs == pool_rooms_[thread].runs.data()) return keep_from_room(version, strip, thread);
-  std::optional<Strip> room = room_in_pool(thread);
-  if (!room) return keep_packed(version, strip, thread);
-  copy_strip(strip, *room);
-  keep_from_room(version, room->view(), thread);
+  if (!keep_in_memory(version, strip, thread)) keep_packed(version, strip, thread);
+}
+
+bool Store::keep_in_memory(Version version, StripView strip, int thread) {
+  if (!format_.is_partial(strip.states)) {
+    keep_count(version, strip.states);
+  } else if (strip.runs == pool_rooms_[thread].runs.data()) {
+    keep_from_room(version, strip, thread);
+  } else if (std::optional<Strip> room = room_in_pool(thread)) {
+    copy_strip(strip, *room);
+    keep_from_room(version, room->view(), thread);
+  } else {
+    return false;
+  }
+  return true;
 }
 
 void Store::keep_from_room(Version version, StripView strip, int thread) {

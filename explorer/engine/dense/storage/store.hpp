@@ -6,6 +6,7 @@
 // is in memory. It stays until it is dropped, and its number of states stays even then.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cstdint>
@@ -46,6 +47,8 @@ struct Holding {
   std::uint8_t runs = 0;    // of the pool
 };
 
+Error missing_strip(Depth set);  // that a level needs
+
 class Store {
  public:
   // Packing begins when only this share of the pool is free. The rest takes the packed strips.
@@ -58,8 +61,11 @@ class Store {
 
   const LocalStrips& local_strips() const { return local_; }
   const StripFormat& format() const { return format_; }
-  // Collective. Afterwards each rank can read what its siblings had kept before.
+  // Collective. Afterwards each rank can read its siblings' pools.
   void meet_siblings(const Cluster& cluster);
+  std::size_t holder(Rank sibling) const {
+    return std::lower_bound(holders_.begin() + 1, holders_.end(), sibling) - holders_.begin();
+  }
   // Keeps the pages of theirs that this rank has read out of its own peak of memory.
   void discount_siblings() const;
 
@@ -84,6 +90,8 @@ class Store {
   Strip room(int thread);
   // Keeps it on the host. Throws if no tier has room, and has_overflowed() is then true.
   void keep(Version version, StripView strip, int thread);
+  // The same in memory alone. Returns whether there was room.
+  bool keep_in_memory(Version version, StripView strip, int thread);
   // The same for a partly filled strip, in whichever form is the smaller.
   void keep_packed(Version version, StripView strip, int thread);
   void keep_on_device(Version version, std::uint32_t states) {
@@ -93,6 +101,7 @@ class Store {
   void drop(Version version, int thread);
   void drop(Depth set, SlotRange slots);
 
+  std::size_t bytes_in_pool() const { return pool_.taken_bytes(); }
   bool has_overflowed() const { return overflowed_; }
   Costs take_io() { return files_ ? files_->take_costs() : Costs{}; }
 
