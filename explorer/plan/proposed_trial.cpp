@@ -1,10 +1,10 @@
 #include "plan/proposed_trial.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "group/reachability.hpp"
 #include "plan/relatives.hpp"
-#include "search/forecast.hpp"
 
 namespace antipode {
 namespace {
@@ -35,10 +35,12 @@ std::optional<ProposedTrial> propose_trial(const Puzzle& puzzle, const Survey& s
   settings.spool.reset();
 
   if (!engine.indexes_space) {
-    const double most_states = most_share * sum_of(survey.layers);
-    for (Survey part = survey; part.layers.size() > 2;) {
-      part.layers.pop_back();
-      if (sum_of(part.layers) > most_states) continue;
+    Survey part = survey;
+    std::vector<double> sums(survey.layers.size());
+    std::partial_sum(survey.layers.begin(), survey.layers.end(), sums.begin());
+    for (double most_states = most_share * sums.back();; most_states /= 2) {
+      part.layers.resize(std::ranges::upper_bound(sums, most_states) - sums.begin());
+      if (part.layers.size() < 2) break;
       trial.depth = settings.max_depth = Depth{static_cast<std::uint32_t>(part.layers.size() - 1)};
       if (fits_well(engine.footprint(puzzle.model(), part, trial.ranks, settings), settings))
         return trial;
