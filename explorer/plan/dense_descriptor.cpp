@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <span>
 
 #include "base/quantities.hpp"
 #include "engine/dense/dense.hpp"
@@ -21,11 +22,11 @@ namespace {
 
 constexpr int kMostRanksSized = 16384;  // so that a plan answers quickly
 
-// The share of a complete dense search's traffic that finding its first layers takes. As measured
-// on boards, pancakes and LRX, what a level sends follows the square root of the layer it expands.
-double dense_traffic_share(const std::vector<double>& first, const std::vector<double>& all) {
+// The share of a complete dense search's traffic that passes over these layers take. As measured on
+// boards, pancakes and LRX, what a pass sends follows the square root of the layer that it reads.
+double dense_traffic_share(std::span<const double> read, const std::vector<double>& all) {
   const auto add_root = [](double sum, double layer) { return sum + std::sqrt(layer); };
-  return std::min(1.0, std::accumulate(first.begin(), first.end() - 1, 0.0, add_root) /
+  return std::min(1.0, std::accumulate(read.begin(), read.end(), 0.0, add_root) /
                            std::accumulate(all.begin(), all.end(), 0.0, add_root));
 }
 
@@ -62,10 +63,17 @@ Footprint dense_footprint(const Model& model, const Survey& survey, int ranks,
                         &needs.least_bytes, &needs.device_bytes, &needs.least_device_bytes}) {
     *bytes *= 1.0 * sized_ranks / ranks;
   }
+  // With one colour, a second pass over each new layer counts its arcs.
+  const bool passes_twice =
+      !model.alternating() && (settings.statistics || (settings.audit && model.undirected()));
   if (settings.max_depth && survey.total) {
-    needs.traffic_bytes *=
-        dense_traffic_share(survey.layers, forecast_layers(survey.layers, survey.total, {}));
+    const std::vector<double> all = forecast_layers(survey.layers, survey.total, {});
+    const std::span found(survey.layers);
+    needs.traffic_bytes *= dense_traffic_share(found.first(found.size() - 1), all) +
+                           (passes_twice ? dense_traffic_share(found, all) : 0);
     needs.moved_bytes *= share_of_work(survey);
+  } else if (passes_twice) {
+    needs.traffic_bytes *= 2;
   }
   return needs;
 }
@@ -129,8 +137,8 @@ Calibration time_dense(const Cluster& cluster, const Puzzle& puzzle, const Surve
   if (itself) return {seconds, {"The search is small, and was timed here."}};
 
   // A large search misses the cache more, but spends less of its time starting and on thin levels.
-  constexpr double kLargeOverSmall = 0.85;
-  const double scale = kLargeOverSmall * bytes_read(puzzle.model(), survey, needs) /
+  // The two about cancel.
+  const double scale = bytes_read(puzzle.model(), survey, needs) /
                        bytes_read(relative.model(), survey_puzzle(relative, {}),
                                   dense::footprint(relative.model(), 1, settings));
   return {seconds * scale,

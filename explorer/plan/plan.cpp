@@ -220,7 +220,7 @@ Load Planner::load() {
   load.set_up_seconds = 2 * sizing_seconds_;  // a run lays out the space to size it, and to search
   if (options_.spool && sizing.engine->indexes_space) {
     constexpr double kTableSeconds = 1.5e-9;  // for a state
-    constexpr double kArraySeconds = 14e-9;
+    constexpr double kArraySeconds = 20e-9;
     load.saving_seconds =
         sum_of(plan_.survey.layers) * (allocation_.saves_distances ? kArraySeconds : kTableSeconds);
   } else if (options_.spool || options_.keep_layer) {

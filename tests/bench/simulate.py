@@ -91,10 +91,12 @@ def main() -> None:
                 raise SystemExit(f"{case}: {nodes} nodes find other layers than one does")
             one, many = alone["seconds"], run["seconds"]
             planned = plan(options, case, nodes)
+            least, most = (seconds / options.speed for seconds in planned["seconds_range"])
             print(
                 f"{CASES[case][1]} on {nodes} nodes: {many:.3f} s against {one:.2f} s on one, "
                 f"{one / many / nodes:.0%} efficient, {run['bytes_sent'] / 1e9:.2f} GB sent; "
-                f"plan gives {planned['seconds'] / options.speed:.3f} s and "
+                f"plan gives {least:.2f} to {most:.2f} s, "
+                f"which {'holds it' if least <= many <= most else 'MISSES IT'}, and "
                 f"{planned['traffic_bytes'] / 1e9:.2f} GB",
                 flush=True,
             )

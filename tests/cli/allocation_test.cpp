@@ -50,7 +50,8 @@ TEST_F(Allocations, TheTimeFollowsFromTheBytesAndTheRates) {
 }
 
 TEST_F(Allocations, TheTrafficIsThatOfARealRun) {
-  for (const std::string search : {"6x2 --engine dense --max-depth 30", "4x4 --max-depth 20"}) {
+  for (const std::string search : {"6x2 --engine dense --max-depth 30", "4x4 --max-depth 20",
+                                   "burnt-pancake:9 --engine dense --max-depth 6"}) {
     const Outcome real = run_program(words_of("explore --json --threads 1 " + search),
                                      {.ranks = 3, .environment = {"ANTIPODE_SHARED_MEMORY=0"}});
     const double sent = Json::parse(real.out)["bytes_sent"];
