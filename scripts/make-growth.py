@@ -65,6 +65,9 @@ FAMILIES = {
     **{f"wrapped-k-cycles:{{}},{k}": (10, 14) for k in (3, 4, 5)},
 }
 
+# Of SL(3,Z/m). The published tables end at 5, and no search up to this takes ten minutes.
+LAST_MODULUS = 24
+
 
 class Search(NamedTuple):
     puzzle: str  # as `KnownSizes::puzzle` in explorer/verify/known_sizes.hpp
@@ -107,6 +110,8 @@ def searches() -> Iterator[Search]:
     yield two_blanks(7, 2)
     yield torus("7x2")
     yield from members(14, 14)
+    for modulus in range(6, LAST_MODULUS + 1):
+        yield from (member(f"{name}:3,{modulus}") for name in ("sl-fund-roots", "sl-root-weyl"))
     yield Search("unbounded board", "docs/results/unbounded.toml --max-depth 18")
     yield Search("6x6", f"6x6 --max-depth 24 {SCRATCH}")
     for cell in ("1,2", "1,3", "2,1", "2,2", "2,3"):

@@ -74,6 +74,8 @@ def keyword_class(command: Command) -> str:
     }
     if "puzzle" in kinds:
         kinds["generators"] = "GeneratorsLike"
+    if "closure" in kinds:
+        kinds |= {"matrices": "GeneratorsLike", "modulus": "int", "projective": "bool"}
     head = f"\n\nclass {command['name'].capitalize()}Options(TypedDict, total=False):\n"
     return head + "".join(keyword_line(name, kind) + "\n" for name, kind in kinds.items())
 

@@ -15,7 +15,7 @@ def test_a_scramble_is_a_text_a_list_or_a_solution():
     with pytest.raises(ValueError, match="scramble cannot be given with"):
         antipode.solve("1 2/3 0", scramble="R")
     with pytest.raises(TypeError, match="a position or a scramble"):
-        antipode.solve(puzzle="lrx:5")
+        antipode.solve(size="3x3")
 
 
 def test_several_goals_with_tokens_alike():

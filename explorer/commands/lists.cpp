@@ -15,10 +15,10 @@ Options list_options() { return {json_option("Print one JSON object for each")};
 void list_families(Call& call) {
   call.arguments.read(list_options());
   for (const Family& family : families()) {
-    const bool single = family.parameters.empty();
+    const bool single = family.most == 0;
     const auto text = [&] {
-      const std::string name =
-          fmt::format("{}{}{}", family.name, single ? "" : ":", family.parameters);
+      const std::string name = fmt::format("{}{}{}", family.name,
+                                           family.parameters.empty() ? "" : ":", family.parameters);
       const std::string sizes =
           single ? "" : fmt::format("{} {}..{}", family.parameters[0], family.least, family.most);
       return fmt::format("{:<31}{:<10}{}\n", name, sizes, family.moves);

@@ -1,4 +1,4 @@
-// --closure and --moves, for every command that takes a puzzle.
+// --closure, --moves and --unit-costs, for every command that takes a puzzle.
 #pragma once
 
 #include "commands/option.hpp"
@@ -9,6 +9,7 @@ namespace antipode::commands {
 struct MoveOptions {
   std::optional<Closure> closure;
   std::vector<std::string> lists;
+  bool unit_costs = false;
 
   Options table();
   void apply(const Arguments& arguments, Definition& definition) const;

@@ -146,27 +146,24 @@ class GraphWriter : public Dataset {
 
   void ask(const Vertices& from, std::size_t first, std::size_t end, Outgoing& asked,
            std::vector<Question>& questions) const {
-    Sequence tokens(model_.length());
-    Sequence moved(model_.length());
+    State state{{}, Sequence(model_.length())};
     std::string successor(codec_.record_bytes(), '\0');
     std::vector<std::string> met;  // only repeated tokens give loops and parallel arcs
     for (std::size_t vertex = first; vertex < end; ++vertex) {
       const char* record = from.states.record(vertex);
-      const Control control{codec_.label(record)};
-      codec_.decode(record, control, tokens.data());
+      state.control = Control{codec_.label(record)};
+      codec_.decode(record, state.control, state.tokens.data());
       if (!model_.distinct_tokens()) met = {std::string(record, successor.size())};
-      for (const Move& move : model_.moves(control)) {
-        const Permutation& permutation = model_.permutations()[move.permutation];
-        for (std::size_t i = 0; i < moved.size(); ++i) moved[i] = tokens[permutation[i]];
-        codec_.encode(move.to, moved.data(), raw(move.to), successor.data());
+      model_.for_each_successor(state, [&](std::uint32_t name, const State& next) {
+        codec_.encode(next.control, next.tokens.data(), raw(next.control), successor.data());
         if (!model_.distinct_tokens()) {
-          if (std::find(met.begin(), met.end(), successor) != met.end()) continue;
+          if (std::find(met.begin(), met.end(), successor) != met.end()) return;
           met.push_back(successor);
         }
         const std::size_t owner = codec_.owner(successor.data(), asked.size());
         append_count(asked[owner] += successor, from.paths[vertex]);
-        questions.push_back({vertex, owner, move.name});
-      }
+        questions.push_back({vertex, owner, name});
+      });
     }
   }
 

@@ -126,6 +126,7 @@ std::vector<std::uint32_t> only_parities(const Model& model) {
 }
 
 std::optional<std::uint64_t> ranked_entries(const Model& model) {
+  if (model.action() != nullptr) return std::nullopt;
   const std::optional<ArrangementRanks> ranks = ArrangementRanks::of(model.starts().front().tokens);
   if (!ranks || ranks->count() > ArrangementRanks::kMaxCount / model.controls())
     return std::nullopt;

@@ -45,7 +45,7 @@ class PositionKey {
 // tokens are distinct and no control value is reached with both parities.
 std::vector<std::uint32_t> only_parities(const Model& model);
 
-// The entries of the ranked index, or nothing if they are too many.
+// The entries of the ranked index, or nothing if they are too many or the moves change tokens.
 std::optional<std::uint64_t> ranked_entries(const Model& model);
 
 }  // namespace antipode

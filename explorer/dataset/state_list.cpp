@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 #include <utility>
 
 #include "dataset/index.hpp"
@@ -16,6 +17,10 @@ RecordCodec::RecordCodec(const Puzzle& puzzle)
       first_token_(length_ < places_ ? 1 : 0) {
   std::sort(tiles_.begin(), tiles_.end());
   tiles_.erase(std::unique(tiles_.begin(), tiles_.end()), tiles_.end());
+  if (puzzle.model().action() != nullptr) {  // a token is then its own tile
+    tiles_.resize(puzzle.model().token_kinds());
+    std::iota(tiles_.begin(), tiles_.end(), 0U);
+  }
   const std::vector<std::size_t> order = puzzle.definition().rules->sequence_order();
   for (std::uint32_t control = 0; control < puzzle.model().controls(); ++control) {
     const Places& blanks = puzzle.blanks(Control{control});

@@ -95,8 +95,7 @@ class TableWriter final : public Dataset {
       std::string key;
       for (std::size_t i = 0; i < batch.controls.size(); ++i) {
         key.clear();
-        append_key(batch.controls[i], batch.tokens.data() + i * model_.length(), model_.length(),
-                   key);
+        append_key(model_, batch.controls[i], batch.tokens.data() + i * model_.length(), key);
         outgoing[strip_of_key(key, strips) % outgoing.size()] += key;
       }
     };

@@ -48,6 +48,7 @@ struct EngineSettings {
   // For a table. An engine either spools its layers there, and gives their index, or else makes
   // read_portion work, so that its caller can.
   std::shared_ptr<Spool> spool;
+  bool goal_found = false;  // by an earlier run of this search
 
   bool lists_layers() const { return keep_layer || spool; }  // for an engine that does not spool
 };

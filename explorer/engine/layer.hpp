@@ -33,7 +33,7 @@ struct Costs {
 
 struct Sample {
   State state;
-  // Those of Model::arrivals(state.control), by index, that come from the layer before.
+  // Those of its predecessors, as the Model lists them, that are in the layer before.
   std::vector<std::uint32_t> arrivals;
 };
 
@@ -46,6 +46,8 @@ struct Layer {
   std::vector<Sample> samples;  // on the root only, in an order that the seed decides
   double seconds = 0;
   Costs costs;
+  // If this is the first layer with a goal: the states from a start to that.
+  std::vector<State> goal_path;
 };
 
 }  // namespace antipode

@@ -61,12 +61,16 @@ struct StoredArc {
 class EveryMove {
  public:
   explicit EveryMove(const Result& result)
-      : puzzle_(stored_definition(result)),
-        parts_(puzzle_.definition().rules->moves(result.subject.blanks)) {
+      : puzzle_(stored_definition(result)), moves_(puzzle_.every_move()) {
     if (puzzle_.definition().rules->has_blank()) return;
+    // An edge stands for two arcs only if no move is listed twice.
+    if (moves_.action() != nullptr) {
+      paired_ = moves_.moves(Control{0}).size() == puzzle_.model().moves(Control{0}).size();
+      return;
+    }
     std::multiset<Permutation> listed;
     std::multiset<Permutation> inverses;
-    for (const Permutation& images : parts_.permutations) {
+    for (const Permutation& images : moves_.permutations()) {
       listed.insert(images);
       inverses.insert(inverse(images));
     }
@@ -80,9 +84,8 @@ class EveryMove {
                               const std::vector<StoredArc>& stored) const {
     const State state = puzzle_.state({position.begin(), position.end()});
     std::map<std::uint64_t, State> by_move;
-    for (const Move& move : parts_.moves[raw(state.control)]) {
-      by_move[move.name] = {move.to, permuted(state.tokens, parts_.permutations[move.permutation])};
-    }
+    moves_.for_each_successor(state,
+                              [&](std::uint32_t name, const State& next) { by_move[name] = next; });
     std::map<State, std::uint64_t> vertices{{state, vertex}};
     for (const StoredArc& arc : stored) vertices[by_move.at(arc.move)] = arc.target;
     std::vector<StoredArc> all;
@@ -95,7 +98,7 @@ class EveryMove {
 
  private:
   Puzzle puzzle_;
-  Model::Parts parts_;
+  Moves moves_;
   bool paired_ = true;
 };
 

@@ -4,6 +4,7 @@
 // file is a header, which is a Python dictionary that gives the type and the shape, and then the
 // elements in row order. All numbers are little-endian.
 
+#include <fmt/ranges.h>
 #include <zip.h>
 
 #include <algorithm>
@@ -86,7 +87,9 @@ void write_samples_csv(const ExportInput& input, ExportText& out) {
   out.put("depth,position,moves", ends.heading);
   for (const SampledPosition& sample : result.samples) {
     const std::string moves = spell_word(sample.moves, result.subject.move_names);
-    out.put(raw(sample.depth), ",", sample.position, ",", csv_field(moves), ends.row);
+    const std::string entries =
+        fmt::to_string(fmt::join(result.subject.entries_of(sample.position), " "));
+    out.put(raw(sample.depth), ",", entries, ",", csv_field(moves), ends.row);
   }
 }
 
@@ -101,8 +104,9 @@ void write_npz(const ExportInput& input, ExportText& out) {
     for (const std::uint32_t entry : sample.position) greatest = std::max(greatest, entry);
   }
   const std::size_t width = h5::element_bytes(h5::element_for(greatest));
-  std::string positions =
-      npy_header(fmt::format("<u{}", width), fmt::format("{}, {}", count, length));
+  const bool is_signed = result.subject.entries_of({greatest}).front() < 0;
+  std::string positions = npy_header(fmt::format("<{}{}", is_signed ? 'i' : 'u', width),
+                                     fmt::format("{}, {}", count, length));
   std::string distances = npy_header("<u4", fmt::format("{},", count));
   std::string mask = npy_header("|b1", fmt::format("{}, {}", count, names.size()));
   positions.reserve(positions.size() + count * length * width);

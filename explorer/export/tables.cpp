@@ -113,7 +113,7 @@ Table antipodes_table(const std::vector<Result>& results, const Warn& warn) {
     for (std::size_t i = 0; i < result.antipodes.size(); ++i) {
       table.rows.push_back(
           {label_of(result), std::to_string(result.layers.size() - 1),
-           fmt::to_string(fmt::join(result.antipodes[i], " ")),
+           fmt::to_string(fmt::join(result.subject.entries_of(result.antipodes[i]), " ")),
            has_words ? spell_word(result.antipode_words[i], result.subject.move_names) : ""});
       if (!all_stored) table.rows.back().emplace_back(has_all(result) ? "true" : "false");
     }
@@ -156,8 +156,9 @@ std::multimap<std::size_t, Result> family_by_size(const ExportInput& input, Tabl
 // From the searches of all starts, or from one search of a Cayley graph, whose vertices are alike.
 bool has_diameter(const Result& result) {
   const Subject& subject = result.subject;
-  return result.all_starts ||
-         (subject.kind == "permutation" && subject.distinct_tokens && subject.starts.size() == 1);
+  const bool is_cayley =
+      subject.kind == "matrices" || (subject.kind == "permutation" && subject.distinct_tokens);
+  return result.all_starts || (is_cayley && subject.starts.size() == 1);
 }
 
 std::size_t diameter_of(const Result& result) {

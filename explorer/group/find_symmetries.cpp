@@ -1,9 +1,10 @@
-// Method: the puzzle is drawn as a coloured graph, with a vertex for each place, start and kind of
-// tile, and bliss finds that graph's automorphisms. Each is only a candidate, like the rotations in
-// a puzzle's file: SymmetryGroup::add proves it.
+// Method: the puzzle is drawn as a coloured graph, with a vertex for each place, start, kind of
+// tile and move, and bliss finds that graph's automorphisms. Each is only a candidate, like the
+// rotations in a puzzle's file: SymmetryGroup::add proves it.
 
 #include <algorithm>
 #include <bliss/graph.hh>
+#include <cmath>
 #include <functional>
 #include <iterator>
 #include <map>
@@ -12,6 +13,7 @@
 
 #include "group/orbits.hpp"
 #include "group/symmetry.hpp"
+#include "puzzle/guarded.hpp"
 #include "puzzle/puzzle.hpp"
 
 namespace antipode {
@@ -59,6 +61,9 @@ class BoundedGraph : public bliss::Graph {
   double nodes_left_ = 0;
 };
 
+constexpr std::size_t kMostVertices = 100'000;  // some 20 MB in bliss
+
+// The colours from kArrowTail up are all those of tails.
 enum Colour : unsigned { kPlace, kStart, kTile, kBlank, kEntry, kMove, kArrowHead, kArrowTail };
 
 unsigned add_joint(BoundedGraph& graph, unsigned colour, std::initializer_list<unsigned> ends) {
@@ -85,7 +90,6 @@ std::vector<Candidate> automorphisms(const Puzzle& puzzle, double effort) {
   const Rules& rules = puzzle.definition().rules;
   const bool slides = rules->has_blank();
   const auto size = static_cast<unsigned>(rules->places());
-  constexpr std::size_t kMostVertices = 100'000;  // some 20 MB in bliss
   if (model.starts().size() * size > kMostVertices) return {};
   BoundedGraph graph;
   for (unsigned place = 0; place < size; ++place) graph.add_vertex(kPlace);
@@ -116,6 +120,57 @@ std::vector<Candidate> automorphisms(const Puzzle& puzzle, double effort) {
   std::vector<Candidate> found;
   graph.search(effort / graph.get_nof_vertices(), [&](unsigned, const unsigned* images) {
     found.push_back({{images, images + size}, images[size] - size});
+  });
+  return found;
+}
+
+// Each value that a place can hold has a vertex, to which the starts and the rules point.
+std::vector<Symmetry> automorphisms_of_rules(const Model& model, const GuardedMoves::Parts& parts,
+                                             double effort) {
+  enum Role : unsigned { kTests = kArrowTail, kSets, kEqual, kCopy };
+  constexpr std::size_t kMostEdges = 10 * kMostVertices;
+  const auto places = static_cast<unsigned>(model.length());
+  const auto values = static_cast<unsigned>(model.token_kinds());
+  if (std::size_t{places} * (values + model.starts().size()) > kMostVertices) return {};
+  BoundedGraph graph;
+  for (unsigned place = 0; place < places; ++place) graph.add_vertex(kPlace);
+  for (unsigned value = 0; value < values; ++value) graph.add_vertex(kTile);
+  std::vector<unsigned> entries(std::size_t{places} * values);
+  for (unsigned place = 0; place < places; ++place) {
+    for (const Token value : parts.domains[place].list())
+      entries[place * values + value] = add_joint(graph, kEntry, {place, places + value});
+  }
+  for (const State& start : model.starts()) {
+    const unsigned vertex = graph.add_vertex(kStart);
+    for (unsigned place = 0; place < places; ++place)
+      graph.add_edge(vertex, entries[place * values + start.tokens[place]]);
+  }
+  std::size_t edges = 0;
+  for (const Move& move : model.moves(Control{0})) {
+    const Rule& rule = parts.rules[move.permutation];
+    const unsigned vertex = graph.add_vertex(kMove);
+    const unsigned tests = add_joint(graph, kTests, {vertex});
+    const unsigned sets = add_joint(graph, kSets, {vertex});
+    for (const auto& [place, allowed] : rule.guard.tests) {
+      for (const Token value : allowed.list())
+        graph.add_edge(tests, entries[place * values + value]);
+      edges += allowed.size();
+    }
+    for (const auto& [place, value] : rule.sets)
+      graph.add_edge(sets, entries[place * values + value]);
+    for (const auto& [one, other] : rule.guard.equal)
+      add_joint(graph, kEqual, {vertex, one, other});
+    for (const auto& [to, from] : rule.copies)
+      add_joint(graph, kArrowHead, {add_joint(graph, kCopy, {vertex, from}), to});
+    if (graph.get_nof_vertices() > kMostVertices || edges > kMostEdges) return {};
+  }
+
+  std::vector<Symmetry> found;
+  graph.search(effort / graph.get_nof_vertices(), [&](unsigned, const unsigned* images) {
+    Sequence renaming;
+    for (unsigned value = 0; value < values; ++value)
+      renaming.push_back(images[places + value] - places);
+    found.push_back({{Control{0}}, {inverse({images, images + places})}, std::move(renaming)});
   });
   return found;
 }
@@ -151,6 +206,29 @@ std::optional<Symmetry> as_symmetry(const Puzzle& puzzle, const Candidate& candi
   return symmetry;
 }
 
+// At most as many as there can be proofs.
+std::vector<Symmetry> likely_symmetries(const Puzzle& puzzle, double effort, double proofs) {
+  const Model& model = puzzle.model();
+  const auto most = static_cast<std::size_t>(std::ceil(proofs));
+  std::vector<Symmetry> likely;
+  if (model.action() != nullptr) {
+    // The way to a goal through orbits needs the predecessors of its states.
+    const auto* guarded = dynamic_cast<const GuardedMoves*>(model.action());
+    if (guarded != nullptr && guarded->parts().bonds.empty() && guarded->facts().reversible)
+      likely = automorphisms_of_rules(model, guarded->parts(), effort);
+    likely.resize(std::min(likely.size(), most));
+    return likely;
+  }
+  std::vector<Candidate> candidates;
+  for (const Places& images : puzzle.definition().rules->likely_symmetries())
+    candidates.push_back({{images.begin(), images.end()}});
+  if (proofs >= 4) std::ranges::move(automorphisms(puzzle, effort), std::back_inserter(candidates));
+  for (std::size_t i = 0; i < std::min(candidates.size(), most); ++i) {
+    if (auto symmetry = as_symmetry(puzzle, candidates[i])) likely.push_back(std::move(*symmetry));
+  }
+  return likely;
+}
+
 bool moves_some_state_freely(const SymmetryGroup& group, const std::vector<State>& states) {
   return std::ranges::any_of(states, [&](const State& state) {
     return std::ranges::none_of(group.others(), [&](const Symmetry& symmetry) {
@@ -173,8 +251,9 @@ SymmetryGroup find_symmetries(const Puzzle& puzzle, double states) {
   const Model& model = puzzle.model();
   const auto controls = static_cast<double>(model.controls());
   const auto length = static_cast<double>(model.length());
-  const double moves_and_starts =
-      controls * mean_moves(model) + static_cast<double>(model.starts().size());
+  auto moves_and_starts = static_cast<double>(model.starts().size());
+  for (std::uint32_t control = 0; control < model.controls(); ++control)
+    moves_and_starts += static_cast<double>(model.moves(Control{control}).size());
   const double effort = std::clamp(states, kLeastEffort, kMostEffort);
   const double proofs = effort / (kEffortPerProof * moves_and_starts * (length + 1));
   const auto max_order = static_cast<std::size_t>(std::min<double>(
@@ -182,24 +261,18 @@ SymmetryGroup find_symmetries(const Puzzle& puzzle, double states) {
   SymmetryGroup group;
   if (proofs < 1 || max_order < 2) return group;
 
-  std::vector<Candidate> candidates;
-  for (const Places& images : puzzle.definition().rules->likely_symmetries()) {
-    candidates.push_back({{images.begin(), images.end()}});
-  }
-
-  if (proofs >= 4) std::ranges::move(automorphisms(puzzle, effort), std::back_inserter(candidates));
-
+  const std::vector<Symmetry> candidates = likely_symmetries(puzzle, effort, proofs);
   std::vector<State> probes;
   std::uint64_t seed = 0;
   while (!candidates.empty() && probes.size() < kProbes) {
-    probes.push_back(random_walk(model, kProbeSteps + probes.size(), seed));
+    // Guarded moves may run out, in a state that is less typical than those on the way.
+    const std::size_t steps = model.is_guarded() ? 4 * probes.size() : kProbeSteps + probes.size();
+    probes.push_back(random_walk(model, steps, seed));
   }
-  for (std::size_t i = 0; i < candidates.size() && static_cast<double>(i) < proofs; ++i) {
+  for (const Symmetry& symmetry : candidates) {
     if (2 * group.order() > max_order) break;
-    const std::optional<Symmetry> symmetry = as_symmetry(puzzle, candidates[i]);
     SymmetryGroup larger = group;
-    if (symmetry && larger.add(model, *symmetry, max_order) &&
-        moves_some_state_freely(larger, probes)) {
+    if (larger.add(model, symmetry, max_order) && moves_some_state_freely(larger, probes)) {
       group = std::move(larger);
     }
   }

@@ -10,6 +10,8 @@
 namespace antipode {
 namespace {
 
+constexpr std::size_t kMostEntries = 1 << 20;  // stickers of a piece, times places of their orbit
+
 // Where `follower` is while the orbit's first place is on each of its members. Empty if that
 // depends on the way there. `index` gives each place's position in its orbit.
 std::vector<Place> follow(const std::vector<Place>& members, const std::vector<std::size_t>& index,
@@ -55,6 +57,9 @@ std::vector<PieceSet> find_pieces(std::size_t places, const std::vector<Permutat
       if (taken[other]) continue;
       std::vector<Place> positions = follow(members, index, other, moves);
       if (!positions.empty()) stickers.push_back(std::move(positions));
+      if (stickers.size() * members.size() <= kMostEntries) continue;
+      stickers.resize(1);  // as in a long cycle, which is one piece: each place is taken alone
+      break;
     }
     PieceSet& orbit = found.emplace_back();
     for (std::size_t i = 0; i < members.size(); ++i) {

@@ -1,7 +1,8 @@
 // What group theory says of a Model's states, without a search. Every answer is certain.
 //
 // There is no answer where one would take more than the Effort: for a group on thousands of places,
-// or a colouring whose symmetries are very hard to find. One object is not for several threads at
+// or a colouring whose symmetries are very hard to find. Nor is there one for moves that cannot be
+// taken as permutations (Model::permuting). One object is not for several threads at
 // once.
 #pragma once
 
@@ -23,8 +24,7 @@ struct GroupFacts {
 class Reachability {
  public:
   // The model must outlive this.
-  explicit Reachability(const Model& model, Effort effort = {})
-      : regions_(model, std::move(effort)) {}
+  explicit Reachability(const Model& model, Effort effort = {});
 
   // The states that can be reached from any start, in all and for each control value.
   std::optional<BigCount> space_size() const;
@@ -44,7 +44,10 @@ class Reachability {
   std::optional<bool> bipartite() const;
 
  private:
-  mutable Regions regions_;  // it makes groups as they are needed
+  Regions& regions() const;  // throws TooCostly if there are none
+
+  const Model& model_;
+  mutable std::optional<Regions> regions_;  // they make groups as they are needed
 };
 
 }  // namespace antipode

@@ -10,7 +10,7 @@
 #include <set>
 #include <utility>
 
-#include "base/hash.hpp"
+#include "puzzle/guarded.hpp"
 
 namespace antipode {
 namespace {
@@ -32,6 +32,50 @@ bool is_bijection(const Model& model, const Symmetry& symmetry) {
          });
 }
 
+Values renamed(const Values& values, const Sequence& renaming) {
+  Values images;
+  for (const Token value : values.list()) images.add(renaming[value]);
+  return images;
+}
+
+// `to` gives the place to which each goes.
+Rule image_of(Rule rule, const Permutation& to, const Sequence& renaming) {
+  for (auto& [place, values] : rule.guard.tests) {
+    place = to[place];
+    values = renamed(values, renaming);
+  }
+  for (auto& set : rule.sets) set = {to[set.first], renaming[set.second]};
+  for (auto* pairs : {&rule.guard.equal, &rule.copies}) {
+    for (auto& pair : *pairs) pair = {to[pair.first], to[pair.second]};
+  }
+  return rule;
+}
+
+// Appends the number of each rule's image. Returns false if one has none.
+bool add_images_of_rules(const Model& model, const Symmetry& symmetry,
+                         std::vector<std::uint32_t>& action) {
+  const auto* guarded = dynamic_cast<const GuardedMoves*>(model.action());
+  if (guarded == nullptr || !guarded->parts().bonds.empty()) return false;
+  const GuardedMoves::Parts& parts = guarded->parts();
+  const std::vector<std::uint32_t>& kinds = guarded->facts().token_kinds;
+  const Permutation to = inverse(symmetry.places.front());
+  for (std::size_t place = 0; place < to.size(); ++place) {
+    if (renamed(parts.domains[place], symmetry.renaming) != parts.domains[to[place]] ||
+        renamed(Values::below(kinds[place]), symmetry.renaming) != Values::below(kinds[to[place]]))
+      return false;
+  }
+  std::map<Rule, std::uint32_t> numbers;
+  for (const Move& move : model.moves(Control{0}))
+    numbers.emplace(parts.rules[move.permutation], action.size() + numbers.size());
+  for (const Move& move : model.moves(Control{0})) {
+    const Rule image = image_of(parts.rules[move.permutation], to, symmetry.renaming);
+    const auto found = numbers.find(guarded->normal_form(image).value());
+    if (found == numbers.end()) return false;
+    action.push_back(found->second);
+  }
+  return true;
+}
+
 // The number of the image of each start and then of each move, or nothing if one has no image.
 std::optional<std::vector<std::uint32_t>> action_of(const Model& model, const Symmetry& symmetry) {
   if (!is_bijection(model, symmetry)) return std::nullopt;
@@ -43,6 +87,8 @@ std::optional<std::vector<std::uint32_t>> action_of(const Model& model, const Sy
     if (image == starts.end()) return std::nullopt;
     action.push_back(image->second);
   }
+  if (model.action() != nullptr)
+    return add_images_of_rules(model, symmetry, action) ? std::optional(action) : std::nullopt;
 
   std::vector<std::size_t> first_move{starts.size()};
   for (std::uint32_t c = 0; c < model.controls(); ++c) {
@@ -115,20 +161,6 @@ bool SymmetryGroup::add(const Model& model, const Symmetry& symmetry, std::size_
   if (larger.order() == order()) return false;
   *this = std::move(larger);
   return true;
-}
-
-State random_walk(const Model& model, std::size_t steps, std::uint64_t& seed) {
-  State state = model.starts()[mix(++seed) % model.starts().size()];
-  State before;
-  for (std::size_t step = 0, tries = 0; step < steps && tries < 3 * steps; ++tries) {
-    const std::span<const Move> moves = model.moves(state.control);
-    if (moves.empty()) break;
-    State after = model.apply(state, moves[mix(++seed) % moves.size()]);
-    if (after == before) continue;
-    before = std::exchange(state, std::move(after));
-    ++step;
-  }
-  return state;
 }
 
 }  // namespace antipode

@@ -51,7 +51,4 @@ class SymmetryGroup {
 // answer is the same on every rank.
 SymmetryGroup find_symmetries(const Puzzle& puzzle, double states);
 
-// The end of a walk from a start that avoids going straight back. It advances the seed.
-State random_walk(const Model& model, std::size_t steps, std::uint64_t& seed);
-
 }  // namespace antipode

@@ -39,8 +39,9 @@ bool repeats(const Buffer<Word64>& records, std::size_t first, std::size_t width
 
 }  // namespace
 
-ByteSpace::ByteSpace(const std::vector<std::string>& starts, detail::Expand expand, bool undirected)
-    : expand_(std::move(expand)) {
+ByteSpace::ByteSpace(const std::vector<std::string>& starts, detail::Expand expand,
+                     detail::IsGoal is_goal, bool undirected)
+    : expand_(std::move(expand)), is_goal_(std::move(is_goal)) {
   // 1, 2, 3, 4, 6, 8, 12, ...
   for (std::size_t width = 1; width <= kMaxWidth; width += (std::bit_floor(width) + 1) / 2) {
     inflows_.push_back({Control{static_cast<std::uint32_t>(traits_.widths.size())}});
@@ -48,16 +49,20 @@ ByteSpace::ByteSpace(const std::vector<std::string>& starts, detail::Expand expa
   }
   traits_.undirected = undirected;
   traits_.moves_known = false;
+  traits_.has_goal = is_goal_ != nullptr;
   traits_.successor_words = 4 * kMaxWidth;
   traits_.format.packing = "bytes-1";
 
   std::vector<std::string> sorted = starts;
   std::sort(sorted.begin(), sorted.end());
   sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
-  for (const std::string& bytes : sorted) {
-    starts_.push_back({control_for(bytes.size()), {}});
-    for (const unsigned char byte : bytes) starts_.back().tokens.push_back(byte);
-  }
+  for (const std::string& bytes : sorted) starts_.push_back(state_of(bytes));
+}
+
+State ByteSpace::state_of(std::string_view bytes) const {
+  State state{control_for(bytes.size()), {}};
+  for (const unsigned char byte : bytes) state.tokens.push_back(byte);
+  return state;
 }
 
 std::uint64_t ByteSpace::starts_checksum() const {
@@ -120,6 +125,22 @@ void ByteSpace::expand(Control from, Records records, sparse::Pruning, sparse::S
   }
   for (std::uint32_t c = 0; c < made.size(); ++c) {
     if (!made[c].empty()) sink.add(Control{c}, sparse::as_records(made[c], traits_.widths[c]));
+  }
+}
+
+std::optional<std::vector<State>> ByteSpace::predecessors(const State& state) const {
+  if (!traits_.undirected) return std::nullopt;
+  std::vector<State> neighbours;
+  expand_(std::string(state.tokens.begin(), state.tokens.end()),
+          [&](std::string_view bytes) { neighbours.push_back(state_of(bytes)); });
+  return neighbours;
+}
+
+void ByteSpace::select_goals(Control /*control*/, Records records, Buffer<Word64>& appended) const {
+  std::string bytes(records.width * sizeof(Word64), '\0');
+  for (std::size_t i = 0; i < records.count; ++i) {
+    read_record(records[i], records.width, bytes.data());
+    if (is_goal_(bytes)) sparse::append(appended, records.sub(i, 1));
   }
 }
 

@@ -33,10 +33,12 @@ commands::ExploreRequest with_options(commands::ExploreRequest request,
   return request;
 }
 
-// `search` returns the Result, and `antipodes_of` the root's antipodes.
+// `search` returns the Result, `antipodes_of` the root's antipodes, and `add_path` adds the way to
+// the goal.
 template <class State>
 Exploration<State> run_and_show(const commands::ExploreRequest& request, bool quiet,
-                                const auto& search, const auto& antipodes_of) {
+                                const auto& search, const auto& antipodes_of,
+                                const auto& add_path) {
   Context context = terminal_context(Cluster::world());
   const Cluster& cluster = context.cluster;
   if (quiet) {
@@ -59,15 +61,44 @@ Exploration<State> run_and_show(const commands::ExploreRequest& request, bool qu
     cluster.sum(entries);
     state.assign(entries.begin(), entries.end());
   }
-  return {result.layer_sizes(), result.complete(), antipodes, result.file, raw(cluster.rank())};
+  Exploration<State> found{result.layer_sizes(), result.complete(), antipodes, result.file,
+                           raw(cluster.rank())};
+  if (!result.goal_depth) return found;
+  found.goal_depth = raw(*result.goal_depth);
+  cluster.together([&] { add_path(result, found); });
+  return found;
+}
+
+// A state's bytes may have been padded with zeros.
+void add_path_of_bytes(const detail::Expand& expand, const Result& result,
+                       Exploration<std::string>& found) {
+  const auto unpadded = [](std::string_view bytes) {
+    return bytes.substr(0, bytes.find_last_not_of('\0') + 1);
+  };
+  for (const State& state : result.goal_path)
+    found.goal_path.emplace_back(state.tokens.begin(), state.tokens.end());
+  for (std::size_t step = 1; step < found.goal_path.size(); ++step) {
+    std::uint32_t number = 0;
+    expand(found.goal_path[step - 1], [&](std::string_view next) {
+      if (found.goal_word.size() < step && unpadded(next) == unpadded(found.goal_path[step]))
+        found.goal_word.push_back(number);
+      ++number;
+    });
+    if (found.goal_word.size() < step)
+      throw failed_check("a move on the way to the goal has no inverse, or is not made every time");
+  }
 }
 
 // The moves cannot be written down, so the name stands for them.
 Subject describe(const Cluster& cluster, const ByteSpace& space, const ExploreOptions& options) {
-  Subject subject{.name = options.name, .kind = "custom", .undirected = options.undirected};
+  Subject subject{.name = options.name,
+                  .kind = "custom",
+                  .undirected = options.undirected,
+                  .has_goal = space.traits().has_goal};
   subject.definition = fmt::format(
       "A space defined in C++\nname: {}\nundirected: {}\nstarts: {}, checksum {:016x}\n",
       options.name, options.undirected, space.starts().size(), space.starts_checksum());
+  if (subject.has_goal) subject.definition += "with a goal\n";
   if (cluster.any(cluster.broadcast(subject.definition) != subject.definition)) {
     throw SharedError(bad_input("the starts and the options must be the same on every rank"));
   }
@@ -87,11 +118,18 @@ Exploration<Position> explore(const std::string& puzzle, const ExploreOptions& o
       [&](const Context& context) {
         return commands::explore(asked.members.front(), request, context);
       },
-      [](const Result& result) { return result.antipodes; });
+      [](const Result& result) { return result.antipodes; },
+      [&](const Result& result, Exploration<Position>& found) {
+        const Puzzle searched(asked.members.front());
+        for (const State& state : result.goal_path)
+          found.goal_path.push_back(searched.position(state));
+        found.goal_word = result.goal_word;
+      });
 }
 
 Exploration<std::string> detail::explore(const std::vector<std::string>& starts,
-                                         const Expand& expand, const ExploreOptions& options) {
+                                         const Expand& expand, const IsGoal& is_goal,
+                                         const ExploreOptions& options) {
   constexpr std::size_t kMovesOfPlainSearch = 3000;
   const Cluster& cluster = Cluster::world();
   const commands::ExploreRequest request =
@@ -102,7 +140,7 @@ Exploration<std::string> detail::explore(const std::vector<std::string>& starts,
   cluster.together([&] {
     if (starts.empty()) throw bad_input("a search needs at least one start");
     if (options.name.empty()) throw bad_input("the search needs a name");
-    space = std::make_unique<ByteSpace>(starts, expand, options.undirected);
+    space = std::make_unique<ByteSpace>(starts, expand, is_goal, options.undirected);
     recipe.expected.first_layers =
         first_layers(starts, expand, kMovesOfPlainSearch, request.search.max_depth);
   });
@@ -120,7 +158,8 @@ Exploration<std::string> detail::explore(const std::vector<std::string>& starts,
           states.emplace_back(state.tokens.begin(), state.tokens.end());
         std::ranges::sort(states);
         return states;
-      });
+      },
+      std::bind_front(add_path_of_bytes, std::cref(expand)));
 }
 
 int run_main(const std::function<void()>& body) {

@@ -87,10 +87,10 @@ void set_stickers(const OrbitValues& values, std::span<const PieceOrbit> orbits,
   const std::size_t sides = orbit.orientations;
   for (std::size_t slot = 0; slot < orbit.pieces; ++slot) {
     const std::size_t piece = values.pieces[slot] - orbit.first_piece;
-    if (piece >= kMaxOrbit) {
+    if (piece >= kMaxPlaces) {
       throw bad_input("{} has a piece {}, but pieces count from {} to at most {}",
                       printable(orbit.name), values.pieces[slot], orbit.first_piece,
-                      orbit.first_piece + kMaxOrbit - 1);
+                      orbit.first_piece + kMaxPlaces - 1);
     }
     const std::size_t modulus =
         entry_or_zero(values.moduli, slot) == 0 ? sides : values.moduli[slot];

@@ -161,21 +161,21 @@ std::vector<std::string> check_needs(const Cluster& cluster, const Proposal& pro
 SampledPosition sampled_position(const Puzzle& puzzle, const Sample& sample, Depth depth) {
   const Model& model = puzzle.model();
   SampledPosition sampled{puzzle.position(sample.state), depth};
+  std::vector<std::pair<std::uint32_t, State>> arrivals;
+  model.for_each_predecessor(sample.state, [&](std::uint32_t name, const State& before) {
+    arrivals.emplace_back(name, before);
+  });
   for (const std::uint32_t index : sample.arrivals) {
-    if (index >= model.arrivals(sample.state.control).size()) {
+    if (index >= arrivals.size()) {
       throw failed_check("a sample has no such move: a checkpoint or the memory is damaged");
     }
-    const Arrival& arrival = model.arrivals(sample.state.control)[index];
     if (!model.undirected()) {
-      sampled.moves.push_back(model.moves(arrival.from)[arrival.move].name);
+      sampled.moves.push_back(arrivals[index].first);
       continue;
     }
-    const State nearer = model.undo(sample.state, arrival);
-    for (const Move& move : model.moves(sample.state.control)) {
-      if (move.to == nearer.control && model.apply(sample.state, move) == nearer) {
-        sampled.moves.push_back(move.name);
-      }
-    }
+    model.for_each_successor(sample.state, [&](std::uint32_t name, const State& next) {
+      if (next == arrivals[index].second) sampled.moves.push_back(name);
+    });
   }
   std::ranges::sort(sampled.moves);
   sampled.moves.erase(std::unique(sampled.moves.begin(), sampled.moves.end()), sampled.moves.end());

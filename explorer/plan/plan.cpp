@@ -173,7 +173,7 @@ void Planner::refine_layers() {
     if (earlier->complete()) known_layers_.push_back(0);
   }
   if (known_layers_.back() == 0 && !survey.total) survey.total = sum_of(known_layers_);
-  survey.layers = forecast_layers(known_layers_, survey.total, options_.max_depth);
+  survey.layers = survey.forecast(known_layers_, options_.max_depth);
   plan_.counted_layers = std::min(known_layers_.size(), survey.layers.size());
   if (plan_.counted_layers < survey.layers.size()) {
     assume(fmt::format("Layers past depth {} are extrapolated from those before.",
@@ -299,7 +299,7 @@ void Planner::find_fewest_nodes() {
 }
 
 void Planner::find_greatest_depth() {
-  const std::vector<double> all = forecast_layers(known_layers_, plan_.survey.total, {});
+  const std::vector<double> all = plan_.survey.forecast(known_layers_, {});
   Survey survey = plan_.survey;
   EngineSettings settings = settings_;
   const auto depth_fits = [&](std::size_t depth) {
@@ -335,7 +335,10 @@ Plan Planner::finish() {
       plan_.sizing.fits ? plan_.budget.peak_bytes(plan_.sizing.used_bytes)
                         : plan_.sizing.used_bytes + static_cast<double>(plan_.budget.other_bytes);
   plan_.fits = fits(plan_.sizing);
-  if (plan_.survey.total || options_.max_depth) {
+  const bool fills_bound = sum_of(plan_.survey.layers) > 0.99 * plan_.survey.most_states;
+  if (fills_bound && !plan_.survey.total)
+    assume("The number of states is not known. These are the needs if every state is reached.");
+  if (plan_.survey.total || options_.max_depth || fills_bound) {
     estimate_time();
     find_fewest_nodes();
   } else {

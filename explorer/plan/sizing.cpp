@@ -23,6 +23,14 @@ Sizing size_on(const EngineDescriptor& engine, const Model& model, const Survey&
   return sizing;
 }
 
+// The chain of subgroups takes a time that grows with the square of the points that are permuted.
+double least_layout_seconds(const Model& model) {
+  constexpr std::size_t kFewPoints = 255;
+  constexpr double kSecondsAPair = 3e-7;
+  const std::size_t points = model.permuting() != nullptr ? model.permuting()->length() : 0;
+  return points > kFewPoints ? kSecondsAPair * static_cast<double>(points * points) : 0;
+}
+
 Sizing size_on_best(const Model& model, const Survey& survey, int ranks,
                     const EngineSettings& settings) {
   constexpr double kTrivialSeconds = 0.1;
@@ -35,8 +43,13 @@ Sizing size_on_best(const Model& model, const Survey& survey, int ranks,
   const char* const kShallow = "only a small part of the space is within the depth";
   const double sparse_cost = kSparseEngine.cost(model, survey, {});
   // These settle it without laying out the space.
+  if (model.is_guarded()) return sparse("the moves depend on the state");
   if (!survey.total) return sparse("the number of states is not known");
   if (total >= 0x1p63) return sparse("the states are too many to give each a bit");
+  if (sparse_cost < least_layout_seconds(model)) {
+    Sizing sizing = sparse("the dense one would take longer to lay out so many points");
+    if (sizing.fits || by_cost_alone) return sizing;
+  }
   if (sparse_cost < total / 8 * kSecondsPerByte) {
     if (Sizing sizing = sparse(kShallow); sizing.fits || by_cost_alone) return sizing;
   }

@@ -21,7 +21,9 @@ Footprint sparse_footprint(const Model& model, const Survey& survey, int ranks,
 
 double sparse_cost(const Model& model, const Survey& survey, const Footprint& /*needs*/) {
   constexpr double kMoveSeconds = 20e-9;
-  return sum_of(survey.layers) * std::max(mean_moves(model), 1.0) * kMoveSeconds;
+  constexpr double kQuickTokens = 256;  // past so many, a move's time grows with their number
+  return sum_of(survey.layers) * std::max(mean_moves(model), 1.0) * kMoveSeconds *
+         std::max(1.0, static_cast<double>(model.length()) / kQuickTokens);
 }
 
 double sparse_work(const Model& model, const Survey& survey, const Footprint& needs) {

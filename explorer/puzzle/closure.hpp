@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "puzzle/kinds/generators.hpp"
+#include "puzzle/kinds/matrices.hpp"
 #include "puzzle/puzzle.hpp"
 
 namespace antipode {
@@ -25,6 +26,7 @@ void choose_moves(Definition& definition, const std::vector<std::string>& names,
 
 // Puts each generator's inverse or powers after it, as U2 and U' after U, unless they are there.
 void apply_closure(Generators& generators);
+void apply_closure(Matrices& matrices);
 
 // Whether places i and n + i are the two sides of one of n items, like burnt pancakes.
 bool is_signed(const Generators& generators);

@@ -11,6 +11,7 @@
 #include "base/error.hpp"
 #include "base/quantities.hpp"
 #include "puzzle/family_builder.hpp"
+#include "puzzle/named_spaces.hpp"
 #include "puzzle/twisty.hpp"
 #include "puzzle/validate.hpp"
 
@@ -196,23 +197,23 @@ constexpr Family kFamilies[] = {
    [](B b) { b.pairs(b.n, [&](Size i, Size j) { b.add_cycle({i, j}); }); }},
   {"block-interchange", "N", 1, 22, "exchanges of two blocks",
    [](B b) { add_block_exchanges(b, b.n, false); }},
-  {"burnt-pancake", "N", 1, 127, "reversals of the first entries, which also turn them over",
+  {"burnt-pancake", "N", 1, 1414, "reversals of the first entries, which also turn them over",
    [](B b) { for (Size i = 1; i <= b.n; ++i) b.add("flip", {i}, b.signed_reversal(0, i)); }},
   {"conjugacy-classes", "N,LENGTH...", 1, 255, "every permutation with cycles of these lengths",
    [](B b) { add_class(b, {b.parameters.begin() + 1, b.parameters.end()}); }},
-  {"consecutive-k-cycles", "N,K", 1, 255, "cycles of K adjacent places, for K from 1 to N",
+  {"consecutive-k-cycles", "N,K", 1, 2000, "cycles of K adjacent places, for K from 1 to N",
    [](B b) { for (Size i = 0; b.k > 0 && i + b.k <= b.n; ++i) b.add_cycle(b.run(i, b.k)); }},
-  {"coxeter", "N", 1, 255, "exchanges of adjacent places",
+  {"coxeter", "N", 1, 2000, "exchanges of adjacent places",
    [](B b) { for (Size i = 0; i + 1 < b.n; ++i) b.add_cycle({i, i + 1}); }},
-  {"cubic-pancake", "N,SET", 2, 255, "three of the pancake flips, in set 1 to 7", add_cubic_pancake},
-  {"cyclic-coxeter", "N", 2, 255, "exchanges of adjacent places on a ring",
+  {"cubic-pancake", "N,SET", 2, 65535, "three of the pancake flips, in set 1 to 7", add_cubic_pancake},
+  {"cyclic-coxeter", "N", 2, 2000, "exchanges of adjacent places on a ring",
    [](B b) { for (Size i = 0; i < b.n; ++i) b.add_cycle(b.run(i, 2)); }},
   {"derangements", "N", 2, 7, "every permutation without a fixed place", add_derangements},
   {"down-cycles", "N", 1, 141, "cycles of any run of places",
    [](B b) { b.pairs(b.n, [&](Size i, Size j) { b.add_cycle(b.run(i, j - i + 1)); }); }},
   {"full-reversals", "N", 1, 141, "reversals of any run of places",
    [](B b) { b.pairs(b.n, [&](Size i, Size j) { b.add("r", {i, j}, b.reversal(i, j + 1)); }); }},
-  {"generalized-stars", "N,K=1", 2, 255, "exchanges of one of the first K places with a later one, for K below N",
+  {"generalized-stars", "N,K=1", 2, 2000, "exchanges of one of the first K places with a later one, for K below N",
    [](B b) { b.pairs(b.n, [&](Size i, Size j) { if (i < b.k && j >= b.k) b.add_cycle({i, j}); }); }},
   {"globe", "A,B", 1, 254, "turns of A + 1 rings of 2B places, and flips of half the globe", add_globe},
   {"hungarian-rings", "L,I,R,J", 2, 255,
@@ -222,35 +223,35 @@ constexpr Family kFamilies[] = {
    [](B b) { if (b.k > 0) add_increasing_cycles(b, {}); }},
   {"involutive-derangements", "N", 2, 10, "every pairing of all places, for even N",
    [](B b) { add_class(b, Places((b.n + 1) / 2, 2)); }},
-  {"koltsov3", "N,TYPE=2,K=1,D=1", 2, 255,
+  {"koltsov3", "N,TYPE=2,K=1,D=1", 2, 65535,
    "even and odd swaps of neighbours, and for type 1 (K K+D), or for type 2 (K K+3)(K+1 K+2)",
    add_koltsov},
-  {"larx", "N", 2, 255, "X exchanges the first two places, and L rotates all but the first",
+  {"larx", "N", 2, 65535, "X exchanges the first two places, and L rotates all but the first",
    [](B b) { b.add("X", b.cycle({0, 1})); b.add("L", b.cycle(b.run(1, b.n - 1))); }},
   {"loopover", "WxH", 1, 255, "shifts of a row or a column of a torus, both ways", add_loopover},
-  {"lrx", "N,K=1", 2, 255, "L and R rotate, and X exchanges places 0 and K, for K below N",
+  {"lrx", "N,K=1", 2, 65535, "L and R rotate, and X exchanges places 0 and K, for K below N",
    [](B b) { if (b.k > 0 && b.k < b.n) add_ring(b, b.cycle({0, b.k})); }},
-  {"lsl-cycles", "N,INVERSES=1", 2, 255, "L rotates all places, and S all but the first",
+  {"lsl-cycles", "N,INVERSES=1", 2, 65535, "L rotates all places, and S all but the first",
    [](B b) { if (b.k > 1) return;
              b.add("L", b.cycle(b.run(0, b.n))); b.add("S", b.cycle(b.run(1, b.n - 1)));
              if (b.k == 1) b.add_inverses(); }},
-  {"lx", "N", 2, 255, "L rotates, and X exchanges the first two places",
+  {"lx", "N", 2, 65535, "L rotates, and X exchanges the first two places",
    [](B b) { b.add("L", b.cycle(b.run(0, b.n))); b.add("X", b.cycle({0, 1})); }},
-  {"pancake", "N", 1, 255, "reversals of the first entries",
+  {"pancake", "N", 1, 2000, "reversals of the first entries",
    [](B b) { for (Size i = 2; i <= b.n; ++i) b.add("flip", {i}, b.reversal(0, i)); }},
-  {"prefix-cycles", "N", 1, 255, "cycles of the first places",
+  {"prefix-cycles", "N", 1, 2000, "cycles of the first places",
    [](B b) { for (Size i = 2; i <= b.n; ++i) b.add_cycle(b.run(0, i)); }},
   {"prefix-transpositions", "N", 1, 141, "exchanges of a first block with the next",
    [](B b) { add_block_exchanges(b, 1, true); }},
-  {"rapaport-m1", "N", 1, 255, "(0 1)(2 3)... and (1 2)(3 4)..., of every length",
+  {"rapaport-m1", "N", 1, 2000, "(0 1)(2 3)... and (1 2)(3 4)..., of every length",
    [](B b) { for (Size i = 2; i <= b.n; ++i) b.add("m", {i}, b.neighbour_swaps(i % 2, i)); }},
-  {"rapaport-m2", "N", 2, 255, "X = (0 1), E = (0 1)(2 3)... and O = (1 2)(3 4)...",
+  {"rapaport-m2", "N", 2, 65535, "X = (0 1), E = (0 1)(2 3)... and O = (1 2)(3 4)...",
    [](B b) { b.add("X", b.cycle({0, 1}));
              b.add("E", b.neighbour_swaps(0, b.n)); b.add("O", b.neighbour_swaps(1, b.n)); }},
-  {"sheveleva2", "N,K", 4, 255, "an involution, and swaps with a 4-cycle, for K from 1 to N - 3", add_sheveleva},
+  {"sheveleva2", "N,K", 4, 65535, "an involution, and swaps with a 4-cycle, for K from 1 to N - 3", add_sheveleva},
   {"signed-reversals", "N", 1, 127, "reversals of any run, which also turn it over",
    [](B b) { b.pairs(b.n + 1, [&](Size i, Size j) { b.add("r", {i, j - 1}, b.signed_reversal(i, j)); }); }},
-  {"stars", "N", 1, 255, "exchanges of the first place with another",
+  {"stars", "N", 1, 2000, "exchanges of the first place with another",
    [](B b) { for (Size i = 1; i < b.n; ++i) b.add_cycle({0, i}); }},
   {"three-cycles", "N", 3, 32, "every cycle of three places", [](B b) { add_class(b, {3}); }},
   {"three-cycles-01i", "N,INVERSES=1", 3, 255, "the cycles (0 1 i)",
@@ -258,12 +259,30 @@ constexpr Family kFamilies[] = {
              if (b.k == 1) b.add_inverses(); }},
   {"three-cycles-0ij", "N", 3, 101, "the cycles (0 i j)",
    [](B b) { b.pairs(b.n - 1, [&](Size i, Size j) { b.add_cycle({0, i + 1, j + 1}); b.add_cycle({0, j + 1, i + 1}); }); }},
-  {"topspin", "N,K=4", 2, 255, "L and R rotate, and X reverses the first K places, for K from 2 to N",
+  {"topspin", "N,K=4", 2, 65535, "L and R rotate, and X reverses the first K places, for K from 2 to N",
    [](B b) { if (b.k >= 2 && b.k <= b.n) add_ring(b, b.reversal(0, b.k)); }},
   {"transposons", "N", 1, 39, "exchanges of two adjacent blocks",
    [](B b) { add_block_exchanges(b, b.n, true); }},
-  {"wrapped-k-cycles", "N,K", 2, 255, "cycles of K adjacent places on a ring, for K from 2 to N",
+  {"wrapped-k-cycles", "N,K", 2, 2000, "cycles of K adjacent places on a ring, for K from 2 to N",
    [](B b) { for (Size i = 0; b.k >= 2 && b.k <= b.n && i < b.n; ++i) b.add_cycle(b.run(i, b.k)); }},
+
+  {"cnot", "N", 2, 32, "the transvections of GL(N,2), which are CNOT gates", [](B b) { b.made = cnot(b.n); }},
+  {"heisenberg", "N,M", 3, 32, "I + E(1,i), I + E(i,N) and their inverses, modulo M from 2, or over the integers if it is 0",
+   [](B b) { if (b.k != 1) b.made = heisenberg(b.n, b.k); }, kMaxEntry},
+  {"sl-fund-roots", "N,M", 2, 32, "I + E(k,k+1), I + E(k+1,k) and their inverses, in the same way",
+   [](B b) { if (b.k != 1) b.made = sl_fundamental_roots(b.n, b.k); }, kMaxEntry},
+  {"sl-root-weyl", "N,M", 2, 32, "I + E(1,2), a shift of determinant 1 and their inverses, in the same way",
+   [](B b) { if (b.k != 1) b.made = sl_root_and_weyl(b.n, b.k); }, kMaxEntry},
+
+  {"bicube", "", 0, 0, "face turns of Meffert's bandaged cube", [](B b) { b.made = bicube(); }},
+  {"hanoi", "PEGS,DISCS", 3, 26, "those of a top disc to an empty peg or onto a larger disc",
+   [](B b) { if (b.k > 0) b.made = hanoi(b.n, b.k); }},
+  {"klotski", "", 0, 0, "steps of one block", [](B b) { b.made = klotski(); }},
+  {"lights-out", "WxH", 1, 26, "presses, which switch a light and its neighbours",
+   [](B b) { if (b.k > 0) b.made = lights_out({b.n, b.k}); }},
+  {"peg-solitaire", "", 0, 0, "jumps on the English board, from an empty centre", [](B b) { b.made = peg_solitaire(); }},
+  {kRushHour, "BOARD", 0, 0, "slides of a car; the board is 36 letters, with o for an empty cell and x for a wall",
+   [](B) {}},
 
   {"cube222:htm", "", 0, 0, "quarter and half turns of three faces of a 2x2x2 cube", [](B b) { b.made = corner_cube(true, "inv"); }},
   {"cube222:qtm", "", 0, 0, "only the quarter turns", [](B b) { b.made = corner_cube(false, "inv"); }},
@@ -326,9 +345,10 @@ std::optional<Definition> family_member(const Family& family, std::vector<std::s
   std::string name(family.name);
   if (!parameters.empty()) {
     name += fmt::format(":{}", fmt::join(parameters, family.parameters == "WxH" ? "x" : ","));
-    if (parameters[0] > family.most || std::ranges::max(parameters) > kMaxOrbit) {
+    const std::size_t greatest = std::max(family.most, family.greatest);
+    if (parameters[0] > family.most || std::ranges::max(parameters) > greatest) {
       throw bad_input("{} is past the limits: {} is from {} to {}, and no parameter is above {}",
-                      name, family.parameters[0], family.least, family.most, kMaxOrbit);
+                      name, family.first_parameter(), family.least, family.most, greatest);
     }
     if (parameters[0] < family.least) return std::nullopt;
   }
@@ -342,8 +362,9 @@ std::optional<Definition> family_member(const Family& family, std::vector<std::s
   if (parameters.size() > 1) builder.k = parameters[1];
   try {
     family.build(builder);
-    if (builder.moves().empty() && parameters == Places{1}) builder.add("identity", {0});
-    if (builder.moves().empty()) return std::nullopt;
+    const auto has_none = [&] { return builder.made.rules->places() == 0; };
+    if (has_none() && parameters == Places{1}) builder.add("identity", {0});
+    if (has_none()) return std::nullopt;
     check_definition(builder.made);
   } catch (const Error& error) {
     throw error.at(name);

@@ -20,7 +20,14 @@ struct Family {
   std::size_t most;
   std::string_view moves;  // what they are, with any condition on the parameters
   void (*build)(FamilyBuilder&);
+  std::size_t greatest = 255;  // of the other parameters, unless `most` is more
+
+  std::string_view first_parameter() const {
+    return parameters.substr(0, parameters.find_first_of(",x"));
+  }
 };
+
+constexpr std::string_view kRushHour = "rush-hour";  // its parameter is a text
 
 std::span<const Family> families();
 

@@ -45,6 +45,17 @@ class Kind {
   // Puts valid rules into the one form that a Puzzle keeps.
   virtual void complete() {}
   virtual bool has_blank() const { return false; }  // whether 0 in a Position is a blank
+  virtual Position usual_start() const;  // tiles in order with the blank last, or the identity
+  // Whether every position is an arrangement of the start's tokens. If not, check_start says what
+  // is one, and read() reads it.
+  virtual bool arranges_tokens() const { return true; }
+  // From a word for each place. `plain_numbers` says that they stood in a list without quotes.
+  virtual Position read(const std::vector<std::string>& words, bool plain_numbers) const;
+  virtual bool has_short_values() const { return false; }    // so that they need no spaces between
+  virtual bool has_signed_entries() const { return false; }  // in two's complement
+  // The goal that a search looks for, as the user writes it. It may leave places open.
+  virtual std::string goal() const { return ""; }
+  virtual std::vector<Position> whole_goals() const { return {}; }  // none if it does
   // The places in the order in which a state's sequence lists them.
   virtual Places sequence_order() const;
   // If tiles slide: for each place, those one step away, sorted.
@@ -58,6 +69,7 @@ class Kind {
 
   virtual std::optional<Rectangle> rectangle() const { return {}; }  // if positions fill one
   virtual std::string show(const Position& position) const;  // on one line, which can be read back
+  virtual std::string draw(const Position& /*position*/) const { return ""; }  // in several lines
   virtual std::string token_name(std::uint32_t token) const { return std::to_string(token); }
   // A text that puzzles share only if their state graphs from the start are the same, or nothing.
   // Published counts are found by it.
@@ -71,7 +83,11 @@ class Kind {
   // "start = [...]" or "starts = [...]" for config(). Token t is labels[t], if there are any.
   static std::string starts_config(const std::vector<Position>& starts,
                                    const std::vector<std::string>& labels = {});
+  std::string shown_starts_config(const std::vector<Position>& starts) const;  // as show() has them
 };
+
+// The tiles 1, 2, ... in order, with the blank in the given place.
+Position tiles_in_order(std::size_t places, std::size_t blank);
 
 // A name or a label as a string of TOML.
 std::string in_quotes(const std::string& text);

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 #include <set>
 #include <utility>
 
@@ -21,6 +20,12 @@ void drop_repeated_starts(std::vector<State>& starts) {
 
 // Also leaves each permutation that is in use, once, in order of first use.
 void drop_needless_moves(Model::Parts& parts) {
+  if (parts.action) {
+    const std::vector<bool>& needless = parts.action->facts().needless;
+    std::erase_if(parts.moves.front(),
+                  [&](const Move& move) { return needless[move.permutation]; });
+    return;
+  }
   std::map<Permutation, std::uint32_t> numbers;
   std::vector<Permutation> kept;
   std::vector<std::uint32_t> renumbered(parts.permutations.size(), kNone);
@@ -41,6 +46,30 @@ void drop_needless_moves(Model::Parts& parts) {
     parts.moves[from] = std::move(moves);
   }
   parts.permutations = std::move(kept);
+}
+
+Model::Parts tidied(Model::Parts parts) {
+  drop_repeated_starts(parts.starts);
+  drop_needless_moves(parts);
+  return parts;
+}
+
+// Guarded moves are counted along a walk.
+double count_mean_moves(const Model& model) {
+  double moves = 0;
+  if (!model.is_guarded()) {
+    for (std::uint32_t control = 0; control < model.controls(); ++control)
+      moves += static_cast<double>(model.moves(Control{control}).size());
+    return moves / static_cast<double>(model.controls());
+  }
+  constexpr std::size_t kWalks = 16;
+  constexpr std::size_t kStepsApart = 2;
+  std::uint64_t seed = 0;
+  for (std::size_t walk = 0; walk < kWalks; ++walk) {
+    model.for_each_successor(random_walk(model, kStepsApart * walk, seed),
+                             [&](std::uint32_t, const State&) { ++moves; });
+  }
+  return moves / kWalks;
 }
 
 bool every_move_has_an_inverse(const Model& model) {
@@ -104,18 +133,64 @@ bool moves_alternate(const Model& model) {
 
 }  // namespace
 
-Model::Model(Parts parts) : parts_(std::move(parts)), arrivals_(parts_.moves.size()) {
-  drop_repeated_starts(parts_.starts);
-  drop_needless_moves(parts_);
+Moves::Parts Moves::parts_of(std::shared_ptr<const Action> action,
+                             std::vector<std::string> move_names) {
+  Parts parts{.moves = {{}}, .move_names = std::move(move_names), .action = std::move(action)};
+  std::vector<Move>& all = parts.moves.front();
+  for (const std::uint32_t name : parts.action->facts().names)
+    all.push_back({Control{0}, static_cast<std::uint32_t>(all.size()), name});
+  return parts;
+}
+
+Moves::Moves(Parts parts) : parts_(std::move(parts)), arrivals_(parts_.moves.size()) {
   for (std::uint32_t from = 0; from < controls(); ++from) {
     for (std::uint32_t move = 0; move < parts_.moves[from].size(); ++move) {
       arrivals_[raw(parts_.moves[from][move].to)].push_back({Control{from}, move});
     }
   }
+}
+
+Action::Outcome Moves::make(const State& state, const Move& move, State& next) const {
+  if (parts_.action) return parts_.action->make(move.permutation, state.tokens, next.tokens);
+  next.control = move.to;
+  std::ranges::transform(parts_.permutations[move.permutation], next.tokens.begin(),
+                         [tokens = state.tokens.data()](Place from) { return tokens[from]; });
+  return Action::Outcome::kMade;
+}
+
+State Moves::apply(const State& state, const Move& move) const {
+  State next{move.to, Sequence(state.tokens.size())};
+  if (make(state, move, next) != Action::Outcome::kMade) throw overflow();
+  return next;
+}
+
+State Moves::undo(const State& state, const Arrival& arrival) const {
+  const std::uint32_t number = moves(arrival.from)[arrival.move].permutation;
+  State before{arrival.from, Sequence(state.tokens.size())};
+  if (!parts_.action) {
+    const Permutation& permutation = parts_.permutations[number];
+    for (std::size_t i = 0; i < permutation.size(); ++i)
+      before.tokens[permutation[i]] = state.tokens[i];
+  } else if (parts_.action->reversed()->make(number, state.tokens, before.tokens) !=
+             Action::Outcome::kMade) {
+    throw overflow();
+  }
+  return before;
+}
+
+Model::Model(Parts parts) : Moves(tidied(std::move(parts))), sites_(length()) {
+  drops_needless_ = true;
+  mean_moves_ = count_mean_moves(*this);
+  if (parts_.action) {
+    token_kinds_ = std::ranges::max(parts_.action->facts().token_kinds);
+    undirected_ = parts_.action->facts().undirected;
+    represent();
+    alternating_ = permuting_ && permuting_->alternating();
+    return;
+  }
   for (const Token token : starts().front().tokens) {
     token_kinds_ = std::max(token_kinds_, std::size_t{token} + 1);
   }
-  sites_ = length();
   for (const std::vector<Place>& sites : parts_.sites) {
     for (const Place site : sites) sites_ = std::max(sites_, std::size_t{site} + 1);
   }
@@ -123,77 +198,72 @@ Model::Model(Parts parts) : parts_(std::move(parts)), arrivals_(parts_.moves.siz
   alternating_ = moves_alternate(*this);
 }
 
+void Model::represent() {
+  std::vector<Sequence> tokens;
+  for (const State& start : starts()) tokens.push_back(start.tokens);
+  representation_ = parts_.action->represent(tokens);
+  if (!representation_) return;
+  Parts parts{representation_->moves(), parts_.moves, parts_.move_names};
+  for (const State& start : starts()) parts.starts.push_back(to_permuting(start).value());
+  permuting_ = std::make_shared<Model>(std::move(parts));
+}
+
+std::optional<State> Model::to_permuting(const State& state) const {
+  if (!representation_) return state;
+  std::optional<Sequence> permutation = representation_->permutation_of(state.tokens);
+  return permutation ? std::optional(State{{}, std::move(*permutation)}) : std::nullopt;
+}
+
+State Model::from_permuting(State state) const {
+  if (representation_) state.tokens = representation_->tokens_of(state.tokens);
+  return state;
+}
+
+Model Model::reversed(std::vector<State> starts) const {
+  Parts parts{.moves = std::vector<std::vector<Move>>(controls()), .move_names = move_names()};
+  if (parts_.action) {
+    parts = parts_of(parts_.action->reversed(), move_names());
+  } else {
+    for (const Permutation& move : permutations()) parts.permutations.push_back(inverse(move));
+    for (std::uint32_t from = 0; from < controls(); ++from) {
+      for (const Move& move : moves(Control{from}))
+        parts.moves[raw(move.to)].push_back({Control{from}, move.permutation, move.name});
+    }
+  }
+  parts.starts = std::move(starts);
+  return Model(std::move(parts));
+}
+
 bool Model::admits(const State& state) const {
   if (raw(state.control) >= controls() || state.tokens.size() != length()) return false;
+  if (parts_.action)
+    return std::ranges::equal(state.tokens, parts_.action->facts().token_kinds, std::less<>());
   std::vector<int> left(token_kinds_);
   for (const Token token : starts().front().tokens) ++left[token];
   return std::ranges::all_of(state.tokens,
                              [&](Token token) { return token < left.size() && left[token]-- > 0; });
 }
 
-State Model::apply(const State& state, const Move& move) const {
-  return {move.to, permuted(state.tokens, parts_.permutations[move.permutation])};
-}
-
-State Model::undo(const State& state, const Arrival& arrival) const {
-  const Permutation& permutation =
-      parts_.permutations[moves(arrival.from)[arrival.move].permutation];
-  State before{arrival.from, Sequence(state.tokens.size())};
-  for (std::size_t i = 0; i < permutation.size(); ++i) {
-    before.tokens[permutation[i]] = state.tokens[i];
+State random_walk(const Model& model, std::size_t steps, std::uint64_t& seed) {
+  State state = model.starts()[mix(++seed) % model.starts().size()];
+  State before;
+  std::vector<State> choices;
+  for (std::size_t step = 0, tries = 0; step < steps && tries < 3 * steps; ++tries) {
+    const std::span<const Move> moves = model.moves(state.control);
+    choices.clear();
+    if (model.action() != nullptr) {
+      model.for_each_successor(state,
+                               [&](std::uint32_t, const State& next) { choices.push_back(next); });
+    }
+    if (model.action() != nullptr ? choices.empty() : moves.empty()) break;
+    const std::uint64_t draw = mix(++seed);
+    State after = choices.empty() ? model.apply(state, moves[draw % moves.size()])
+                                  : choices[draw % choices.size()];
+    if (after == before) continue;
+    before = std::exchange(state, std::move(after));
+    ++step;
   }
-  return before;
-}
-
-double mean_moves(const Model& model) {
-  double moves = 0;
-  for (std::uint32_t control = 0; control < model.controls(); ++control) {
-    moves += static_cast<double>(model.moves(Control{control}).size());
-  }
-  return moves / static_cast<double>(model.controls());
-}
-
-Permutation identity_permutation(std::size_t length) {
-  Permutation identity(length);
-  std::iota(identity.begin(), identity.end(), Place{0});
-  return identity;
-}
-
-Permutation inverse(const Permutation& permutation) {
-  Permutation result(permutation.size());
-  for (std::size_t i = 0; i < permutation.size(); ++i) {
-    result[permutation[i]] = static_cast<Place>(i);
-  }
-  return result;
-}
-
-Sequence permuted(const Sequence& sequence, const Permutation& permutation) {
-  Sequence result(permutation.size());
-  std::transform(permutation.begin(), permutation.end(), result.begin(),
-                 [tokens = sequence.data()](Place from) { return tokens[from]; });
-  return result;
-}
-
-bool is_odd(std::span<const Place> permutation) {
-  std::vector<char> seen(permutation.size());
-  std::size_t cycles = 0;
-  for (std::size_t first = 0; first < permutation.size(); ++first) {
-    if (!seen[first]) ++cycles;
-    for (std::size_t i = first; !seen[i]; i = permutation[i]) seen[i] = 1;
-  }
-  return (permutation.size() - cycles) % 2 == 1;
-}
-
-std::string as_bytes(const Sequence& sequence) {
-  std::string bytes(sequence.begin(), sequence.end());
-  if (sequence.size() <= 256) return bytes;
-  for (const Token token : sequence) bytes += static_cast<char>(token >> 8);
-  return bytes;
-}
-
-std::uint64_t checksum(const Sequence& sequence, std::uint64_t seed) {
-  const std::string bytes = as_bytes(sequence);
-  return checksum(bytes.data(), bytes.size(), seed);
+  return state;
 }
 
 }  // namespace antipode

@@ -60,19 +60,7 @@ Definition completed(Definition definition) {
 }
 
 Position first_start(const Definition& definition) {
-  if (!definition.starts.empty()) return definition.starts.front();
-  Position start(definition.rules->places());
-  std::iota(start.begin(), start.end(), 0U);
-  return definition.rules->has_blank() ? tiles_in_order(start.size(), start.size() - 1) : start;
-}
-
-Position tiles_in_order(std::size_t places, std::size_t blank) {
-  Position position(places);
-  std::uint32_t tile = 0;
-  for (std::size_t place = 0; place < places; ++place) {
-    if (place != blank) position[place] = ++tile;
-  }
-  return position;
+  return definition.starts.empty() ? definition.rules->usual_start() : definition.starts.front();
 }
 
 Puzzle::Puzzle(Definition definition)
@@ -84,8 +72,11 @@ Puzzle::Puzzle(Definition definition)
       copies_(count_copies(tiles_, sorted_start_)),
       model_(make_parts()) {}
 
-Model::Parts Puzzle::make_parts() const {
+Moves Puzzle::every_move() const { return Moves(definition_.rules->moves(blanks_)); }
+
+Model::Parts Puzzle::make_parts() {
   Model::Parts parts = definition_.rules->moves(blanks_);
+  action_ = parts.action.get();
   for (const Position& start : definition_.starts) parts.starts.push_back(state(start));
   return parts;
 }
@@ -102,6 +93,7 @@ Position Puzzle::position(const State& state) const {
 
 void Puzzle::write_position(Control control, std::span<const Token> tokens,
                             std::span<std::uint32_t> position) const {
+  if (action_ != nullptr) return action_->decode(tokens, position);
   const Places& empty = blanks_[raw(control)];
   auto token = tokens.begin();
   for (const std::size_t place : order_) {
@@ -111,12 +103,17 @@ void Puzzle::write_position(Control control, std::span<const Token> tokens,
 
 State Puzzle::state(const Position& position) const {
   State result;
-  if (!read_state(position, result)) check_tokens(definition_.rules, position, sorted_start_);
+  if (!read_state(position, result) || action_ != nullptr)
+    check_tokens(definition_.rules, position, sorted_start_);
   return result;
 }
 
 bool Puzzle::read_state(std::span<const std::uint32_t> position, State& state) const {
   if (position.size() != order_.size()) return false;
+  if (action_ != nullptr) {
+    state.control = Control{0};
+    return action_->encode(position, state.tokens);
+  }
   struct Room {
     std::vector<std::uint32_t> left;  // by token
     Places empty;

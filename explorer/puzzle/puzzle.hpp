@@ -15,12 +15,9 @@ namespace antipode {
 struct Definition {
   std::string name;
   Rules rules;
-  std::vector<Position> starts;  // none: tiles in order with the blank last, or the identity
+  std::vector<Position> starts;  // none: the Kind's usual one
   bool other_start = false;      // the starts have replaced those that go with the name
 };
-
-// The tiles 1, 2, ... in order, with the blank in the given place.
-Position tiles_in_order(std::size_t places, std::size_t blank);
 
 // With the rules in their one form, and with a start.
 Definition completed(Definition definition);
@@ -37,6 +34,7 @@ class Puzzle {
 
   const Definition& definition() const { return definition_; }  // with every start and move
   const Model& model() const { return model_; }
+  Moves every_move() const;  // with those that the Model drops as needless
 
   Position position(const State& state) const;  // throws unless the Model admits it
   State state(const Position& position) const;  // throws unless it has the starts' tiles
@@ -48,7 +46,7 @@ class Puzzle {
   const Places& blanks(Control control) const { return blanks_[raw(control)]; }
 
  private:
-  Model::Parts make_parts() const;
+  Model::Parts make_parts();
 
   Definition definition_;
   Position sorted_start_;              // what every position is an arrangement of
@@ -56,6 +54,7 @@ class Puzzle {
   std::vector<Places> blanks_;         // by control value
   Places order_;                       // the places, as the sequence runs through them
   std::vector<std::uint32_t> copies_;  // by token
+  const Action* action_ = nullptr;     // the Model's, which numbers the tokens if there is one
   Model model_;
 };
 

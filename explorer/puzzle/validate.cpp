@@ -43,6 +43,7 @@ void check_tokens(const Rules& rules, Position position, Position start) {
     throw bad_input("the position has {} entries, but the puzzle has {} places", position.size(),
                     start.size());
   }
+  if (!rules->arranges_tokens()) return rules->check_start(position);
   std::ranges::sort(position);
   std::ranges::sort(start);
   if (position == start) return;

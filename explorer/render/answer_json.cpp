@@ -12,19 +12,24 @@
 namespace antipode {
 namespace {
 
-Json rows_json(const Arrangement& board) {
-  Json rows = Json::array();
-  for (std::size_t first = 0; first < board.tiles.size(); first += board.size.columns) {
-    rows.emplace_back(Json::array_t(&board.tiles[first], &board.tiles[first] + board.size.columns));
-  }
-  return rows;
-}
-
 // Adds the keys of each kind of answer.
 struct AnswerKeys {
   const Answer& answer;
   const AnswerStyle& style;
   Json& json;
+
+  Json rows_json(const Arrangement& board) const {
+    const bool is_signed = answer.puzzle && answer.puzzle->definition().rules->has_signed_entries();
+    Json rows = Json::array();
+    for (std::size_t place = 0; place < board.tiles.size(); ++place) {
+      const std::uint32_t entry = board.tiles[place];
+      rows[board.size.row(place)].push_back(is_signed ? Json(static_cast<std::int32_t>(entry))
+                                                      : Json(entry));
+    }
+    return rows;
+  }
+
+  Json goal_json() const { return answer.goal->is_open ? Json() : rows_json(answer.goal->board); }
 
   void add_position(const Arrangement& position) const {
     json["position"] = rows_json(position);
@@ -33,7 +38,7 @@ struct AnswerKeys {
 
   void add_goal() const {
     json["goal_name"] = answer.goal->name;
-    json["goal"] = rows_json(answer.goal->board);
+    json["goal"] = goal_json();
   }
 
   void operator()(const BadPosition& fault) const { json["error"] = fault.error.what(); }
@@ -51,7 +56,7 @@ struct AnswerKeys {
       json["group_order"] = verdict.group ? Json(verdict.group->order.decimal()) : Json();
       json["group"] =
           verdict.group && !verdict.group->name.empty() ? Json(verdict.group->name) : Json();
-      json["goal"] = rows_json(answer.goal->board);
+      json["goal"] = goal_json();
       return;
     }
     json["permutation_parity"] = parities->odd_permutation ? "odd" : "even";

@@ -129,6 +129,8 @@ struct AnswerText {
   // "the goal 0 1 2", "goal 2 of 3 (0 1 2)", or "any of the 3 goals" if none was reached.
   std::string goal_shown() const {
     const Goal& goal = *answer.goal;
+    if (goal.is_open)
+      return "the goal " + printable(answer.puzzle->definition().rules->goal(), SIZE_MAX);
     if (goal.among == 1) return "the goal " + shown(goal.board);
     if (!answer.goal_reached()) return "any of the " + counted(goal.among, "goal");
     return fmt::format("{} ({})", goal_number(goal), shown(goal.board));
@@ -137,8 +139,9 @@ struct AnswerText {
   // "lrx:5 (3 moves, undirected)".
   std::string puzzle_text() const {
     const Model& model = answer.puzzle->model();
-    const std::string moves =
-        model.controls() > 1 ? "" : counted(model.moves(Control{0}).size(), "move") + ", ";
+    const std::string moves = model.controls() > 1 || model.is_guarded()
+                                  ? ""
+                                  : counted(model.moves(Control{0}).size(), "move") + ", ";
     return fmt::format("{} ({}{}directed)", printable(answer.puzzle->definition().name), moves,
                        model.undirected() ? "un" : "");
   }
@@ -172,7 +175,8 @@ struct AnswerText {
         fmt::format("\n{} form {}, of order {}.\n",
                     definition.rules->has_blank()
                         ? "The orders that moves can give the tiles, with the blank back home,"
-                        : "The permutations that moves can make",
+                    : definition.rules->arranges_tokens() ? "The permutations that moves can make"
+                                                          : "The matrices that moves can make",
                     verdict.group->name.empty() ? "a group" : "the group " + verdict.group->name,
                     format_count(verdict.group->order));
     if (!verdict.components) return text;
@@ -237,7 +241,7 @@ struct AnswerText {
     if (!moves.empty()) moves.insert(0, " ");
     const std::string details =
         words_text(solution, *answer.goal, style.notation) +
-        (style.steps ? steps_text(solution, *answer.puzzle, answer.goal->board) : "");
+        (style.steps ? steps_text(solution, *answer.puzzle, *answer.goal) : "");
     const std::string length = counted(solution.word.size(), "move");
     if (answer.one_of_many)
       return fmt::format("{}{}{}, optimal:{}\n{}", head(), length, where, moves, details);
@@ -282,7 +286,10 @@ struct AnswerText {
   std::string operator()(const Applied& applied) const {
     const Arrangement& end = applied.position;
     const bool on_board = !answer.puzzle || solve::plain_board(answer.puzzle->definition());
+    const std::string drawn =
+        answer.puzzle ? answer.puzzle->definition().rules->draw(end.tiles) : "";
     const std::string position = answer.one_of_many ? shown(end) + "  "
+                                 : !drawn.empty()   ? drawn
                                  : on_board         ? draw_board(end.tiles, end.size.columns)
                                                     : shown(end) + '\n';
     return fmt::format("{}# {}{} after {}, {}\n", position, head(),

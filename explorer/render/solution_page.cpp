@@ -4,6 +4,7 @@
 
 #include "base/json.hpp"
 #include "base/quantities.hpp"
+#include "puzzle/kinds/blocks.hpp"
 #include "render/steps.hpp"
 
 namespace antipode {
@@ -14,6 +15,13 @@ constexpr std::string_view kPage =
 #include "solution_page.html.inc"
     ;
 constexpr std::string_view kPlaceholder = "{{solution}}";
+
+std::string page_with(const Json& data) {
+  std::string json = data.dump();
+  for (std::size_t at = 0; (at = json.find('<', at)) != std::string::npos;)
+    json.replace(at, 1, "\\u003c");
+  return std::string(kPage).replace(kPage.find(kPlaceholder), kPlaceholder.size(), json);
+}
 
 }  // namespace
 
@@ -50,7 +58,25 @@ std::string solution_page(const Solution& solution, const Arrangement& goal,
                   {"blank_notation", notation == solve::Notation::kBlank},
                   {"moves", solve::spell_moves(slides, notation, solution.steps->metric)},
                   {"steps", steps}};
-  return std::string(kPage).replace(kPage.find(kPlaceholder), kPlaceholder.size(), data.dump());
+  return page_with(data);
+}
+
+std::string blocks_page(const Solution& solution, const Puzzle& puzzle) {
+  const auto& blocks = *puzzle.definition().rules.as<Blocks>();
+  Json moves = Json::array();
+  for (const std::uint32_t name : solution.word) moves.push_back(puzzle.model().move_names()[name]);
+  const Json data{
+      {"title", fmt::format("{} solved in {}, the fewest possible", puzzle.definition().name,
+                            counted(solution.length, "move"))},
+      {"legend",
+       "A move names the piece's first cell, before and after: the letter is the column, and the "
+       "number the row from the top."},
+      {"columns", solution.position.size.columns},
+      {"blocks", blocks.letters(solution.position.tiles)},
+      {"goal", blocks.goal()},
+      {"moves", moves},
+      {"steps", Json::array()}};
+  return page_with(data);
 }
 
 }  // namespace antipode

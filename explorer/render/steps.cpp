@@ -210,14 +210,17 @@ std::string steps_text(const Solution& solution, const Arrangement& goal,
   return text;
 }
 
-std::string steps_text(const Solution& solution, const Puzzle& puzzle, const Arrangement& goal) {
+std::string steps_text(const Solution& solution, const Puzzle& puzzle, const Goal& goal) {
   const auto* board = puzzle.definition().rules.as<Board>();
   const auto show = [&](const Position& position) {
+    std::string drawn = board ? draw_board(position, board->columns, board->holes)
+                              : puzzle.definition().rules->draw(position);
+    if (drawn.empty()) drawn = "  " + show_state(puzzle.definition(), position) + '\n';
+    if (goal.is_open) return "the state is:\n" + drawn;
     std::size_t right = 0;
-    for (std::size_t i = 0; i < position.size(); ++i) right += position[i] == goal.tiles[i] ? 1 : 0;
-    return fmt::format("{} of {} places are as in the goal.\n{}", right, position.size(),
-                       board ? draw_board(position, board->columns, board->holes)
-                             : "  " + show_state(puzzle.definition(), position) + '\n');
+    for (std::size_t i = 0; i < position.size(); ++i)
+      right += position[i] == goal.board.tiles[i] ? 1 : 0;
+    return fmt::format("{} of {} places are as in the goal.\n{}", right, position.size(), drawn);
   };
   std::string text =
       board ? '\n' + wrapped(notation_legend(solve::Notation::kTile, board->metric)) : "";

@@ -26,10 +26,11 @@ std::string notation_legend(solve::Notation notation, Metric metric);
 
 std::string steps_text(const Solution& solution, const Arrangement& goal, solve::Notation notation);
 // The state after each move of a word.
-std::string steps_text(const Solution& solution, const Puzzle& puzzle, const Arrangement& goal);
+std::string steps_text(const Solution& solution, const Puzzle& puzzle, const Goal& goal);
 
 // One page of HTML that needs no other file, and plays the solution.
 std::string solution_page(const Solution& solution, const Arrangement& goal,
                           solve::Notation notation);
+std::string blocks_page(const Solution& solution, const Puzzle& puzzle);  // it must have a path
 
 }  // namespace antipode

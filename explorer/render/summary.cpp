@@ -97,6 +97,9 @@ std::string antipodes(const Result& result) {
     const Position& position = result.antipodes[i];
     if (subject.kind == "board") {
       drawn.push_back(draw_board(position, subject.columns, subject.holes));
+    } else if (definition && subject.kind == "blocks" &&
+               position.size() == definition->rules->places()) {
+      drawn.push_back(definition->rules->draw(position));
     } else if (definition) {
       const std::string cycles = show_cycles(*definition, position);
       drawn.push_back(fmt::format("  {}{}{}\n",
@@ -107,8 +110,8 @@ std::string antipodes(const Result& result) {
     }
   }
   return fact("Antipodes", lead) + '\n' +
-         (subject.kind == "board" ? side_by_side(drawn, kPageWidth)
-                                  : fmt::format("{}", fmt::join(drawn, "")));
+         (drawn.front().starts_with('+') ? side_by_side(drawn, kPageWidth)
+                                         : fmt::format("{}", fmt::join(drawn, "")));
 }
 
 std::string rotations(const Subject& subject) {
@@ -131,6 +134,19 @@ std::string antipode_words(const Result& result) {
   return text;
 }
 
+std::string goal_facts(const Result& result) {
+  constexpr std::size_t kMostMovesShown = 300;
+  if (!result.subject.has_goal) return "";
+  if (!result.goal_depth)
+    return fact("Goal", result.complete() ? "cannot be reached" : "not reached so far");
+  const std::size_t shown = std::min(result.goal_word.size(), kMostMovesShown);
+  const std::string word =
+      spell_word(std::span(result.goal_word).first(shown), result.subject.move_names);
+  return fact("Goal", fmt::format("at depth {}", raw(*result.goal_depth))) +
+         fact("Word to it",
+              shown < result.goal_word.size() ? word + " ...; the file has it all" : word);
+}
+
 std::string effort(const Result& result) {
   const Provenance& run = result.run;
   std::string text =
@@ -150,8 +166,8 @@ std::string moves_text(const Subject& subject) {
   const std::string direction = subject.undirected
                                     ? "the graph is undirected"
                                     : "the graph is directed, as some move has no inverse";
-  if (subject.kind == "custom" || subject.degrees.empty())
-    return subject.undirected ? direction : "";
+  if (subject.kind == "custom") return subject.undirected ? direction : "";
+  if (subject.degrees.empty()) return "they depend on the state; " + direction;
   const auto [least, most] = std::ranges::minmax(subject.degrees);
   if (least == most) return fmt::format("{}; {}", format_count(most), direction);
   return fmt::format("{} to {} from a state; {}", least, most, direction);
@@ -160,7 +176,7 @@ std::string moves_text(const Subject& subject) {
 std::string result_text(const Result& result) {
   std::string text = title(result.subject) + histogram(result.layers);
   text += fact("Moves", moves_text(result.subject)) + rotations(result.subject) + totals(result);
-  text += antipodes(result) + antipode_words(result) + '\n';
+  text += goal_facts(result) + antipodes(result) + antipode_words(result) + '\n';
   if (result.statistics) text += statistics_text(*result.statistics) + '\n';
   if (result.all_starts) text += all_starts_text(*result.all_starts) + '\n';
   if (!result.samples.empty()) text += fact("Samples", format_count(result.samples.size()));

@@ -14,22 +14,21 @@ namespace {
 // As the position commands write a position: one that is no whole rectangle is a single row.
 Json antipodes_in_rows(const Result& result) {
   const Subject& subject = result.subject;
-  const bool rectangle = subject.kind == "board" && subject.holes.empty();
+  const bool rectangle = subject.columns > 0 && subject.holes.empty();
   Json positions = Json::array();
   for (const Position& position : result.antipodes) {
     Json rows = Json::array();
-    for (std::size_t place = 0; place < position.size(); ++place) {
-      rows[rectangle ? place / subject.columns : 0].push_back(position[place]);
-    }
+    for (std::size_t place = 0; const std::int64_t entry : subject.entries_of(position))
+      rows[rectangle ? place++ / subject.columns : 0].push_back(entry);
     positions.push_back(std::move(rows));
   }
   return positions;
 }
 
-// For a permutation puzzle, in its own notation and, where that says more, in cycles.
+// Where no tiles slide: in the puzzle's own notation and, where that says more, in cycles.
 void add_written_antipodes(const Result& result, Json& object) {
-  const auto definition =
-      result.subject.kind == "permutation" ? definition_of(result.subject) : std::nullopt;
+  const bool slides = result.subject.kind == "board" || result.subject.kind == "graph";
+  const auto definition = slides ? std::nullopt : definition_of(result.subject);
   if (!definition) return;
   for (const Position& position : result.antipodes) {
     object["antipode_states"].push_back(show_state(*definition, position));
@@ -61,6 +60,13 @@ std::string result_json(const Result& result) {
   for (const std::vector<std::uint32_t>& word : result.antipode_words) {
     Json& names = object["antipode_words"].emplace_back(Json::array());
     for (const std::uint32_t name : word) names.push_back(result.subject.move_names[name]);
+  }
+  if (result.subject.has_goal) {
+    object["goal_depth"] = result.goal_depth ? Json(raw(*result.goal_depth)) : Json();
+    Json& word = object["goal_word"] =
+        result.goal_depth && result.subject.kind != "custom" ? Json::array() : Json();
+    for (const std::uint32_t name : result.goal_word)
+      word.push_back(result.subject.move_names[name]);
   }
   object["engine"] = result.run.engine;
   object["device"] = result.run.device.value_or(kProcessor);

@@ -20,7 +20,7 @@ namespace antipode {
 // What was searched.
 struct Subject {
   std::string name;
-  std::string kind;        // "board", "graph", "permutation" or "custom"
+  std::string kind;        // Kind::name(), or "custom"
   std::string definition;  // TOML that `explore` reads, with the metric and every start
   std::string metric;      // "stm" or "mtm" for a board
   std::size_t columns = 0;
@@ -28,12 +28,22 @@ struct Subject {
   std::vector<std::size_t> holes;
   std::vector<Position> starts;
   std::vector<std::vector<std::size_t>> blanks;  // for each control value, as Puzzle::blanks
-  std::vector<std::uint32_t> degrees;            // for each control value, its number of moves
+  std::vector<std::uint32_t>
+      degrees;  // for each control value, its number of moves, if that is fixed
   std::vector<std::string> move_names;
   bool undirected = false;
   bool alternating = false;
   bool distinct_tokens = false;
   std::optional<BigCount> space_size;  // the reachable states that theory predicts
+  bool has_goal = false;
+
+  // As they are shown. A matrix has negative entries, in two's complement.
+  std::vector<std::int64_t> entries_of(const Position& position) const {
+    std::vector<std::int64_t> entries(position.begin(), position.end());
+    for (std::int64_t& entry : entries)
+      entry = kind == "matrices" ? static_cast<std::int32_t>(entry) : entry;
+    return entries;
+  }
 };
 
 // How the run was made.
@@ -90,6 +100,10 @@ struct Result {
   std::vector<Position> antipodes;  // of the last layer, sorted, at most kAntipodeCap
   // If asked for: the moves from a start to each antipode, as indexes into Subject::move_names.
   std::vector<std::vector<std::uint32_t>> antipode_words;
+  // If a goal was reached: its distance, and moves from a start to it. A space that is defined in
+  // C++ has no names for those.
+  std::optional<Depth> goal_depth;
+  std::vector<std::uint32_t> goal_word;
   std::vector<SampledPosition> samples;
   std::vector<std::uint64_t> states_per_rank;
   std::vector<Check> checks;  // those the run made on itself
@@ -99,6 +113,7 @@ struct Result {
 
   // These are not stored.
   std::vector<State> antipode_states;  // as the engine gave them
+  std::vector<State> goal_path;        // in the same way
   Path file;                           // where the Result is stored, if it is
   // What failed once there were layers worth having: memory ran out, say, or a file could not be
   // written. A front end shows the layers, and then ends with this.

@@ -191,6 +191,7 @@ void LevelLoop::begin() {
                             state_.audit ? std::nullopt : settings_.space_size);
     settings_.sample_chance = uniform_sample_->chance();
   }
+  settings_.goal_found = !state_.goal_path.empty();
   engine_ = recipe_.make_engine(settings_);
   if (resuming) {
     checkpoint_->load(*engine_, state_);
@@ -203,6 +204,7 @@ void LevelLoop::begin() {
 }
 
 void LevelLoop::add_layer(Layer layer) {
+  if (!layer.goal_path.empty()) state_.goal_path = std::exchange(layer.goal_path, {});
   state_.layers.push_back(std::move(layer));
   if (uniform_sample_) uniform_sample_->thin(state_.layers);
   state_.fruitless_runs = 0;
@@ -360,6 +362,9 @@ void LevelLoop::fill_result() {
     std::ranges::sort(result_.antipodes);
   }
   result_.antipode_states = std::move(state_.antipodes);
+  result_.goal_path = std::move(state_.goal_path);
+  if (!result_.goal_path.empty())
+    result_.goal_depth = static_cast<Depth>(result_.goal_path.size() - 1);
   std::size_t samples = 0;
   for (const Layer& layer : result_.layers) samples += layer.samples.size();
   result_.samples.reserve(samples);

@@ -20,8 +20,9 @@ std::uint64_t encoding_of(const Model& model) {
   for (std::uint32_t control = 0; control < model.controls(); ++control) {
     // The order of the moves changes no state's meaning, but samples name moves by it.
     for (const Move& move : model.moves(Control{control})) {
-      const Permutation& permutation = model.permutations()[move.permutation];
-      hash = checksum(permutation, mix(hash + control) + raw(move.to));
+      const std::uint64_t seed = mix(hash + control) + raw(move.to);
+      hash = model.action() != nullptr ? seed + move.name
+                                       : checksum(model.permutations()[move.permutation], seed);
     }
   }
   for (const State& start : model.starts()) {
@@ -60,8 +61,14 @@ std::vector<std::uint64_t> first_layers(const Model& model, std::size_t most_mov
     return as_bytes(state.tokens) + std::to_string(raw(state.control));
   };
   const auto expand = [&](const State& state, const auto& visit) {
-    for (const Move& move : model.moves(state.control)) visit(model.apply(state, move));
-    return model.moves(state.control).size();
+    constexpr std::size_t kGuardsLikeAMove = 64;
+    std::size_t moves =
+        model.is_guarded() ? model.moves(state.control).size() / kGuardsLikeAMove : 0;
+    const bool all = model.for_each_successor(state, [&](std::uint32_t, const State& next) {
+      visit(next);
+      ++moves;
+    });
+    return all ? moves : most_moves + 1;
   };
   return plain_layers(model.starts(), key_of, expand, most_moves, max_depth);
 }
@@ -91,7 +98,12 @@ Subject subject_of(const Puzzle& puzzle) {
                   .move_names = model.move_names(),
                   .undirected = model.undirected(),
                   .alternating = model.alternating(),
-                  .distinct_tokens = model.distinct_tokens()};
+                  .distinct_tokens = model.distinct_tokens(),
+                  .has_goal = model.has_goal()};
+  if (const std::optional<Rectangle> size = definition.rules->rectangle()) {
+    subject.columns = size->columns;
+    subject.rows = size->rows;
+  }
   if (const auto* board = definition.rules.as<Board>()) {
     subject.metric = metric_name(board->metric);
     subject.columns = board->columns;
@@ -100,9 +112,16 @@ Subject subject_of(const Puzzle& puzzle) {
   }
   for (std::uint32_t control = 0; control < model.controls(); ++control) {
     subject.blanks.push_back(puzzle.blanks(Control{control}));
-    subject.degrees.push_back(static_cast<std::uint32_t>(model.moves(Control{control}).size()));
+    if (!model.is_guarded())
+      subject.degrees.push_back(static_cast<std::uint32_t>(model.moves(Control{control}).size()));
   }
   return subject;
+}
+
+std::vector<double> Survey::forecast(const std::vector<double>& known,
+                                     std::optional<Depth> max_depth) const {
+  const bool is_too_many = !total && sum_of(forecast_layers(known, {}, {})) > most_states;
+  return forecast_layers(known, is_too_many ? most_states : total, max_depth);
 }
 
 Survey survey_puzzle(const Puzzle& puzzle, std::optional<Depth> max_depth, bool with_symmetries,
@@ -133,7 +152,12 @@ Survey survey_puzzle(const Puzzle& puzzle, std::optional<Depth> max_depth, bool 
   // With thousands of moves the plain search may know the starts alone, which show no growth.
   if (begun.size() == 1 && survey.total)
     begun.push_back(std::min(begun[0] * mean_moves(model), *survey.total - begun[0]));
-  survey.layers = forecast_layers(begun, survey.total, max_depth);
+  if (model.action() != nullptr) {
+    survey.most_states = 1;
+    for (const std::uint32_t kinds : model.action()->facts().token_kinds)
+      survey.most_states *= kinds;
+  }
+  survey.layers = survey.forecast(begun, max_depth);
   if (with_symmetries) survey.symmetries = find_symmetries(puzzle, sum_of(survey.layers));
   return survey;
 }

@@ -1,6 +1,7 @@
 // What can be learnt of a Puzzle without an engine. It is the same on every rank.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -15,10 +16,15 @@ namespace antipode {
 struct Survey {
   Subject subject;
   Expectations expected;
-  std::optional<double> total;  // Subject::space_size
-  std::vector<double> layers;   // a rough forecast, up to the greatest depth asked for
-  std::uint64_t encoding = 0;   // as in Recipe
-  SymmetryGroup symmetries;     // if they were looked for
+  std::optional<double> total;    // Subject::space_size
+  std::vector<double> layers;     // a rough forecast, up to the greatest depth asked for
+  std::uint64_t encoding = 0;     // as in Recipe
+  SymmetryGroup symmetries;       // if they were looked for
+  double most_states = HUGE_VAL;  // without a total: as many as the places' tokens allow
+
+  // As forecast_layers, from the first layers. It keeps within the total or within most_states.
+  std::vector<double> forecast(const std::vector<double>& known,
+                               std::optional<Depth> max_depth) const;
 };
 
 // Calls its second argument with each successor of its first.

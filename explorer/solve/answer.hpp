@@ -20,10 +20,12 @@ enum class Method : std::uint8_t { kOptimal, kFold, kPairs };
 constexpr std::array<const char*, 3> kMethodNames{"optimal", "fold", "pairs"};
 
 struct Goal {
-  std::string name;  // one of kGoalNames, or "given"
+  std::string name;  // one of kGoalNames, "given" or "open"
   Arrangement board;
   std::size_t index = 0;
   std::size_t among = 1;  // the goals of which any will do
+  bool is_open =
+      false;  // it is the puzzle's own, and leaves places open; `board` is then the start
 };
 
 struct BadPosition {
@@ -59,7 +61,7 @@ struct Solution : solve::WordResult {
   std::size_t length = 0;  // in the metric
   bool optimal = false;
   std::optional<BoardSteps> steps;
-  std::vector<Position> path;          // after each move of the word, if steps are to be shown
+  std::vector<Position> path;  // after each move of the word, if steps or a page are to show it
   std::optional<Solvability> why_not;  // if a plain board has no solution
   std::optional<std::size_t> goal;     // the one that the moves reach
   std::optional<solve::WordList> all;  // if every shortest word was asked for

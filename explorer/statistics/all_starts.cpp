@@ -60,6 +60,25 @@ Error apart() {
       .hint("start", "a single {}");
 }
 
+// Permutations can always be undone in the end, but guarded moves may lead where none leads back.
+void require_way_back(const std::vector<std::vector<SmallGraph::Vertex>>& lists) {
+  std::vector<bool> returns(lists.size());
+  returns[0] = true;
+  for (bool grew = true; std::exchange(grew, false);) {
+    for (std::size_t from = lists.size(); from-- > 0;) {
+      if (returns[from]) continue;
+      returns[from] =
+          std::ranges::any_of(lists[from], [&](auto to) -> bool { return returns[to]; });
+      grew = grew || returns[from];
+    }
+  }
+  if (std::ranges::count(returns, false) == 0) return;
+  throw bad_input(
+      "the distances between all pairs need a way from every state to every other, and some have "
+      "none back to the start")
+      .hint("all-starts", "leaving out {}");
+}
+
 // The whole graph, if it is small enough to be searched from every state.
 std::vector<std::vector<SmallGraph::Vertex>> whole_graph(const Model& model) {
   SmallGraph graph(model, {model.starts().front()}, Directions::kFollowed);
@@ -69,7 +88,8 @@ std::vector<std::vector<SmallGraph::Vertex>> whole_graph(const Model& model) {
     arcs += lists.emplace_back(graph.neighbours(vertex)).size();
     if (graph.full() || arcs * graph.size() > kMaxSteps) {
       throw bad_input(
-          "tiles repeat, so the distances between all pairs would take a search from every state, "
+          "the states are not all alike, so the distances between all pairs would take a search "
+          "from every state, "
           "and this space is too large for that (states times arcs may be at most 5e9)")
           .hint("all-starts", "leaving out {}");
     }
@@ -77,6 +97,7 @@ std::vector<std::vector<SmallGraph::Vertex>> whole_graph(const Model& model) {
   for (const State& start : model.starts()) {
     if (graph.number(start) >= lists.size()) throw apart();
   }
+  if (model.is_guarded() && !model.undirected()) require_way_back(lists);
   return lists;
 }
 
@@ -139,7 +160,8 @@ void check_all_starts(const Puzzle& puzzle) {
     return;
   }
   for (const State& start : model.starts()) {
-    if (theory.connected(model.starts().front(), start) != true) throw apart();
+    if (start != model.starts().front() && theory.connected(model.starts().front(), start) != true)
+      throw apart();
   }
 }
 

@@ -29,9 +29,10 @@ class CycleSearch {
       const auto [from, parent] = queue[i];
       const std::uint32_t depth = depths_[from];
       if ((directed_ ? depth : 2 * depth) + 1 >= best_) break;
-      if (graph.full() || work_ > kMaxWork) return false;
+      if (work_ > kMaxWork) return false;
       const std::vector<Vertex>& near = graph.neighbours(from);
       depths_.resize(std::max(depths_.size(), graph.size()), kNone);
+      if (graph.full()) return false;
       work_ += near.size();
       for (const Vertex to : near) {
         if (left_out(to)) continue;
@@ -94,9 +95,9 @@ std::optional<bool> is_bipartite(const Model& model, std::size_t max_bytes) {
     colours[start] = 0;
     std::vector<Vertex> queue{start};
     for (std::size_t i = 0; i < queue.size(); ++i) {
-      if (graph.full()) return std::nullopt;
       const Vertex from = queue[i];
       const std::vector<Vertex>& near = graph.neighbours(from);
+      if (graph.full()) return std::nullopt;
       colours.resize(graph.size(), kNone);
       for (const Vertex to : near) {
         if (colours[to] == colours[from]) return false;

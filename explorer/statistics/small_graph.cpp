@@ -34,6 +34,7 @@ Control SmallGraph::control(Vertex vertex) const {
 }
 
 const std::vector<SmallGraph::Vertex>& SmallGraph::neighbours(Vertex vertex) {
+  constexpr std::size_t kGuardsLikeAByte = 8;
   std::vector<Vertex>& near = neighbours_[vertex];
   if (expanded_[vertex]) return near;
   expanded_[vertex] = true;
@@ -43,14 +44,15 @@ const std::vector<SmallGraph::Vertex>& SmallGraph::neighbours(Vertex vertex) {
     const auto byte = static_cast<std::uint8_t>(key[sizeof(Control) + i]);
     state.tokens[i % model_.length()] |= i < model_.length() ? byte : byte << 8;
   }
-  for (const Move& move : model_.moves(state.control)) {
-    near.push_back(number(model_.apply(state, move)));
-  }
-  if (add_predecessors_) {
-    for (const Arrival& arrival : model_.arrivals(state.control)) {
-      near.push_back(number(model_.undo(state, arrival)));
-    }
-  }
+  const auto add = [&](std::uint32_t, const State& neighbour) {
+    near.push_back(number(neighbour));
+  };
+  const bool may_go_back = model_.action() == nullptr || model_.action()->facts().reversible;
+  if (!model_.for_each_successor(state, add) ||
+      (add_predecessors_ && !(may_go_back && model_.for_each_predecessor(state, add))))
+    bytes_ += max_bytes_;
+  // Guards that fail take time as well.
+  if (model_.is_guarded()) bytes_ += model_.moves(state.control).size() / kGuardsLikeAByte;
   std::erase(near, vertex);
   std::sort(near.begin(), near.end());
   near.erase(std::unique(near.begin(), near.end()), near.end());

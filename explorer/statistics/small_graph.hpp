@@ -31,7 +31,8 @@ class SmallGraph {
   const std::vector<Vertex>& neighbours(Vertex vertex);  // stays valid
 
   std::size_t bytes() const { return bytes_; }  // roughly
-  // Whether it has outgrown the memory that is allowed to statistics. Callers then give up.
+  // Whether it has outgrown the memory that is allowed to statistics, or lacks a neighbour that
+  // cannot be worked out. Callers then give up.
   bool full() const { return bytes_ > max_bytes_; }
 
  private:

@@ -64,7 +64,7 @@ class Statistician {
     add_layers();
     add_distances();
     if (!puzzle.definition().rules->has_blank()) {
-      omit({"board"}, "a permutation puzzle has no board");
+      omit({"board"}, "no tiles slide on one");
     } else {
       found.board = board_graph(puzzle.definition().rules);
     }
@@ -93,7 +93,9 @@ class Statistician {
       }
     }
     if (!counts.empty()) return count_from_degrees(found.states, model_.undirected());
-    const char* reason = alike_ ? kLargeGroup : "with repeated tiles this takes a complete search";
+    const char* reason = alike_                ? kLargeGroup
+                         : model_.is_guarded() ? "with guarded moves this takes a complete search"
+                                               : "with repeated tiles this takes a complete search";
     omit({"edges", "degree_counts"}, reason);
     found.states.vertices = theory_.space_size();
     if (!found.states.vertices) omit({"vertices"}, reason);
@@ -137,8 +139,12 @@ class Statistician {
   }
 
   void add_group() {
+    if (model_.is_guarded())
+      return omit({"group", "components"}, "the moves depend on the state, and so form no group");
     found.components = theory_.components();
-    if (!found.components) {
+    if (model_.action() != nullptr) {
+      omit({"components"}, "the states are the elements of one group");
+    } else if (!found.components) {
       omit({"components"}, "tiles repeat, and there are too many arrangements to go through");
     }
     const std::optional<GroupFacts> group = theory_.group();

@@ -180,9 +180,20 @@ void read_words(const Group& root, Result& result) {
          "antipode_words");
 }
 
+void read_goal(const Group& group, Result& result) {
+  result.subject.has_goal = true;
+  GetAttribute{group}("depth", result.goal_depth);
+  result.goal_word = group.array("word").read<std::uint32_t>();
+  const auto is_move = [&](std::uint32_t name) { return name < result.subject.move_names.size(); };
+  expect(group,
+         raw(result.goal_depth.value_or(Depth{0})) < result.layers.size() &&
+             std::ranges::all_of(result.goal_word, is_move),
+         "the goal");
+}
+
 void expect_positions_fit_board(const Group& root, const Result& result) {
   const Subject& board = result.subject;
-  if (board.kind != "board") return;
+  if (board.kind != "board" && board.columns == 0) return;
   const std::uint64_t cells = board.columns * board.rows;
   expect(root, cells > 0 && std::max(board.columns, board.rows) <= UINT32_MAX, "the board's size");
   std::vector<std::size_t> holes = board.holes;
@@ -246,6 +257,7 @@ Result read_result(const Group& root) {
   result.antipodes = read_table<std::uint32_t>(root, "antipodes");
   expect_positions_fit_board(root, result);
   if (root.has("antipode_words")) read_words(root, result);
+  if (root.has("goal")) read_goal(root.group("goal"), result);
   read_run(root.group("run"), result);
   read_checks(root.group("checks"), result);
   if (root.has("statistics")) {

@@ -135,6 +135,11 @@ void write_samples(const Group& group, const std::vector<SampledPosition>& sampl
   group.write("moves", moves);
 }
 
+void write_goal(const Group& group, const Result& result) {
+  SetAttribute{group}("depth", result.goal_depth);
+  group.write("word", result.goal_word);
+}
+
 void write_checks(const Group& group, const std::vector<Check>& checks) {
   group.write_texts("names", column(checks, &Check::name));
   group.write_texts("details", column(checks, &Check::detail));
@@ -161,6 +166,7 @@ void write_result(const Group& root, const Result& result) {
   write_subject(root.create_group("puzzle"), result.subject);
   write_run(root.create_group("run"), result);
   write_checks(root.create_group("checks"), result.checks);
+  if (result.subject.has_goal) write_goal(root.create_group("goal"), result);
   write_checksums(root, result);
   write_arcs(root, result);
   if (!result.samples.empty()) write_samples(root.create_group("samples"), result.samples);

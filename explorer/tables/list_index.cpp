@@ -12,7 +12,6 @@ namespace {
 constexpr std::uint64_t kMostStrips = 1 << 24;
 constexpr std::uint64_t kMostPatterns = UINT16_MAX;
 
-std::size_t token_bytes(std::size_t length) { return length > 256 ? 2 : 1; }
 std::size_t padded(std::size_t bytes) { return (bytes + 7) / 8 * 8; }
 
 class ListIndex final : public TableIndex {
@@ -90,7 +89,7 @@ class ListIndex final : public TableIndex {
 
   void append_states(const TableBlock& block, Depth depth, std::optional<std::size_t> only,
                      StateBatch& batch) const override {
-    const bool is_wide = token_bytes(model_.length()) == 2;
+    const bool is_wide = model_.token_bytes() == 2;
     for (std::size_t row = 0, found = 0; row < rows_in(block); ++row) {
       if (depth_at(block, row) != depth || (only && found++ != *only)) continue;
       const char* key = key_at(block, row).data();
@@ -111,10 +110,10 @@ class ListIndex final : public TableIndex {
 
  private:
   // It lasts until this thread's next call.
-  static std::string_view key_of(const State& state) {
+  std::string_view key_of(const State& state) const {
     thread_local std::string key;
     key.clear();
-    append_key(state.control, state.tokens.data(), state.tokens.size(), key);
+    append_key(model_, state.control, state.tokens.data(), key);
     return key;
   }
   Spot spot_of(std::string_view key) const {
@@ -138,9 +137,10 @@ class ListIndex final : public TableIndex {
 
 }  // namespace
 
-void append_key(Control control, const Token* tokens, std::size_t length, std::string& keys) {
+void append_key(const Model& model, Control control, const Token* tokens, std::string& keys) {
+  const std::size_t length = model.length();
   keys.append(reinterpret_cast<const char*>(&control), 2);
-  if (token_bytes(length) == 2) {
+  if (model.token_bytes() == 2) {
     keys.append(reinterpret_cast<const char*>(tokens), 2 * length);
     return;
   }
@@ -149,9 +149,7 @@ void append_key(Control control, const Token* tokens, std::size_t length, std::s
                  [](Token token) { return static_cast<char>(token); });
 }
 
-std::size_t key_bytes(const Model& model) {
-  return 2 + model.length() * token_bytes(model.length());
-}
+std::size_t key_bytes(const Model& model) { return 2 + model.length() * model.token_bytes(); }
 
 std::uint64_t strip_of_key(std::string_view key, std::uint64_t strips) {
   return checksum(key.data(), key.size()) % strips;

@@ -6,26 +6,6 @@
 #include "store/result_file.hpp"
 
 namespace antipode {
-namespace {
-
-// These include the moves that a Model drops because another does the same.
-Model::Parts every_move_back(const Puzzle& puzzle) {
-  std::vector<Places> blank_sets(puzzle.model().controls());
-  for (std::uint32_t control = 0; control < blank_sets.size(); ++control)
-    blank_sets[control] = puzzle.blanks(Control{control});
-  Model::Parts parts = puzzle.definition().rules->moves(blank_sets);
-  if (puzzle.model().undirected()) return parts;
-  for (Permutation& permutation : parts.permutations) permutation = inverse(permutation);
-  std::vector<std::vector<Move>> back(parts.moves.size());
-  for (std::uint32_t from = 0; from < back.size(); ++from) {
-    for (const Move& move : parts.moves[from])
-      back[raw(move.to)].push_back({Control{from}, move.permutation, move.name});
-  }
-  parts.moves = std::move(back);
-  return parts;
-}
-
-}  // namespace
 
 StoredTable::StoredTable(const h5::Location& location) {
   const h5::Group root = open_result_file(location);
@@ -43,7 +23,7 @@ StoredTable::StoredTable(const h5::Location& location) {
   layer_sizes_ = result.layer_sizes();
   complete_ = result.complete();
   puzzle_.emplace(parse_config(result.subject.definition, name).members.front());
-  moves_back_ = every_move_back(*puzzle_);
+  every_move_.emplace(puzzle_->every_move());
 
   if (group.has("whole_puzzle")) {
     const auto text = group.array("whole_puzzle").read<std::uint8_t>();

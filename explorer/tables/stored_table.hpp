@@ -29,8 +29,15 @@ class StoredTable {
   // From a position of either puzzle. Throws an Error (kBadInput) that says what is wrong with it.
   void read_state(std::span<const std::uint32_t> position, State& state) const;
 
-  // The moves that may lead one nearer a start. In a directed puzzle they are made backwards.
-  const Model::Parts& moves_back() const { return moves_back_; }
+  // Calls visit(name, neighbour) for the moves that may lead one nearer a start. In a directed
+  // puzzle they are made backwards.
+  void for_each_move_back(const State& state, const auto& visit) const {
+    if (puzzle_->model().undirected()) {
+      every_move_->for_each_successor(state, visit);
+    } else {
+      every_move_->for_each_predecessor(state, visit);
+    }
+  }
 
  private:
   std::optional<Puzzle> puzzle_;
@@ -39,7 +46,7 @@ class StoredTable {
   std::vector<std::uint64_t> layer_sizes_;
   bool complete_ = false;
   std::optional<DistanceTable> distances_;
-  Model::Parts moves_back_;
+  std::optional<Moves> every_move_;
 };
 
 }  // namespace antipode

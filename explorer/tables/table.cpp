@@ -82,28 +82,27 @@ void Table::best_moves(Rows rows, std::span<bool> found, std::size_t first_row) 
   const std::size_t names = move_names().size();
   require_room(found.size(), count_rows(rows.size(), places()) * names);
   std::ranges::fill(found, false);
-  const Model::Parts& back = stored_->moves_back();
   std::array<State, kAtOnce> neighbours;
+  std::array<std::uint32_t, kAtOnce> moves{};
   std::array<std::optional<Depth>, kAtOnce> depths;
-  look_up(*stored_, rows, places(), first_row,
-          [&](std::size_t row, const State& state, std::optional<Depth> depth) {
-            if (!depth || depth == Depth{0}) return;
-            for (std::span<const Move> moves = back.moves[raw(state.control)]; !moves.empty();) {
-              const std::size_t some = std::min(kAtOnce, moves.size());
-              for (std::size_t i = 0; i < some; ++i) {
-                neighbours[i].control = moves[i].to;
-                neighbours[i].tokens.resize(state.tokens.size());
-                std::ranges::transform(back.permutations[moves[i].permutation],
-                                       neighbours[i].tokens.begin(),
-                                       [&](Place from) { return state.tokens[from]; });
-              }
-              stored_->distances().distances(std::span(neighbours).first(some), depths);
-              for (std::size_t i = 0; i < some; ++i) {
-                if (depths[i] == Depth{raw(*depth) - 1}) found[row * names + moves[i].name] = true;
-              }
-              moves = moves.subspan(some);
-            }
-          });
+  const auto mark_best = [&](std::size_t row, const State& state, std::optional<Depth> depth) {
+    if (!depth || depth == Depth{0}) return;
+    std::size_t waiting = 0;
+    const auto flush = [&] {
+      stored_->distances().distances(std::span(neighbours).first(waiting), depths);
+      for (; waiting > 0; --waiting) {
+        if (depths[waiting - 1] == Depth{raw(*depth) - 1})
+          found[row * names + moves[waiting - 1]] = true;
+      }
+    };
+    stored_->for_each_move_back(state, [&](std::uint32_t name, const State& next) {
+      neighbours[waiting] = next;
+      moves[waiting++] = name;
+      if (waiting == kAtOnce) flush();
+    });
+    flush();
+  };
+  look_up(*stored_, rows, places(), first_row, mark_best);
 }
 
 std::optional<std::vector<std::uint32_t>> Table::word(
@@ -116,11 +115,10 @@ std::optional<std::vector<std::uint32_t>> Table::word(
   };
   const std::optional<std::size_t> length = distance_of(state);
   if (!length) return std::nullopt;
-  const Model::Parts& back = stored_->moves_back();
-  const auto moves_of = [&](Control control) { return std::span(back.moves[raw(control)]); };
-  std::vector<std::uint32_t> names;
-  for (const Move& move : descend(back.permutations, state, *length, moves_of, distance_of))
-    names.push_back(move.name);
+  const auto moves_back = [&](const State& from, const auto& visit) {
+    stored_->for_each_move_back(from, visit);
+  };
+  std::vector<std::uint32_t> names = descend(state, *length, moves_back, distance_of);
   if (directed()) std::ranges::reverse(names);
   return names;
 }

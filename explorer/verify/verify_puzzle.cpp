@@ -18,7 +18,7 @@ namespace {
 Fault subject_fault(const Subject& stored, const Subject& defined) {
   if (stored.degrees != defined.degrees || stored.undirected != defined.undirected ||
       (stored.alternating && !defined.alternating) ||
-      stored.distinct_tokens != defined.distinct_tokens) {
+      stored.distinct_tokens != defined.distinct_tokens || stored.has_goal != defined.has_goal) {
     return "the file's account of the moves is not what its definition gives";
   }
   return std::nullopt;
@@ -77,6 +77,7 @@ Fault positions_fault(const Result& result, const Puzzle& puzzle,
   const auto fault_of = [&](const Position& position, std::size_t depth) -> Fault {
     const State state = puzzle.state(position);
     const auto& counts = result.layers[depth].by_control;
+    if (puzzle.model().is_guarded()) return std::nullopt;
     if (raw(state.control) < counts.size() && counts[raw(state.control)] > 0) return std::nullopt;
     return fmt::format("a state at depth {} has its blank where none was counted", depth);
   };
@@ -98,6 +99,26 @@ Fault positions_fault(const Result& result, const Puzzle& puzzle,
     }
   }
   return std::nullopt;
+}
+
+// It shows that the goal is no further, and the search that it is no nearer.
+void check_goal(const Result& result, const Model& model, Verification& verification) {
+  std::set<State> states(model.starts().begin(), model.starts().end());
+  for (const std::uint32_t name : result.goal_word) {
+    for (const State& state : std::exchange(states, {})) {
+      model.for_each_successor(state, [&](std::uint32_t made, const State& next) {
+        if (made == name) states.insert(next);
+      });
+    }
+  }
+  const auto is_goal = [&](const State& state) {
+    return model.has_goal() && model.action()->is_goal(state.tokens);
+  };
+  const bool holds =
+      result.goal_word.size() == raw(*result.goal_depth) && std::ranges::any_of(states, is_goal);
+  verification.add("goal", holds ? Fault() : "its word does not lead from a start to it",
+                   fmt::format("its word of {} leads from a start to it",
+                               counted(result.goal_word.size(), "move")));
 }
 
 // Adds a check of this name, and returns how many layers the row covers.
@@ -161,6 +182,7 @@ void check_against_definition(const Result& result, Verification& verification) 
       "positions", positions_fault(result, puzzle, reachability),
       fmt::format("{} deepest states and {} samples belong to the puzzle",
                   format_count(result.antipodes.size()), format_count(result.samples.size())));
+  if (result.goal_depth) check_goal(result, puzzle.model(), verification);
   check_known_sizes(result, *definition, verification);
 }
 

@@ -19,18 +19,25 @@ bool agrees_with_moves(const StoredTable& table, const State& state, Depth depth
   const DistanceTable& distances = table.distances();
   if (distances.distance(state) != depth) return false;
   std::uint32_t nearest = UINT32_MAX;
-  for (const Arrival& arrival : model.arrivals(state.control)) {
-    nearest = std::min(
-        nearest, raw(distances.distance(model.undo(state, arrival)).value_or(Depth{UINT32_MAX})));
+  const auto depth_of = [&](const State& other) {
+    return raw(distances.distance(other).value_or(Depth{UINT32_MAX}));
+  };
+  if (model.action() != nullptr && !model.action()->facts().reversible) {
+    nearest = raw(depth) - 1;
+  } else {
+    model.for_each_predecessor(state, [&](std::uint32_t, const State& before) {
+      nearest = std::min(nearest, depth_of(before));
+    });
   }
   if (depth == Depth{0} ? std::ranges::count(model.starts(), state) == 0
                         : nearest != raw(depth) - 1)
     return false;
   if (!table.complete() && raw(depth) + 1 == table.layer_sizes().size()) return true;
-  return std::ranges::all_of(model.moves(state.control), [&](const Move& move) {
-    const std::optional<Depth> there = distances.distance(model.apply(state, move));
-    return there && *there <= next(depth);
+  std::uint32_t furthest = 0;
+  model.for_each_successor(state, [&](std::uint32_t, const State& after) {
+    furthest = std::max(furthest, depth_of(after));
   });
+  return furthest <= raw(depth) + 1;
 }
 
 }  // namespace

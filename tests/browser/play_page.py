@@ -25,7 +25,7 @@ USER = """<style>.tile { transition: none; }</style><script>
     const box = tile => tile.getBoundingClientRect();
     return [...document.querySelectorAll(".tile")]
         .sort((a, b) => box(a).top - box(b).top || box(a).left - box(b).left)
-        .map(tile => Number(tile.textContent));
+        .map(tile => tile.textContent);
   };
   const made = () => Number(document.getElementById("seek").value);
   const seen = {start: look()};
@@ -58,8 +58,8 @@ def answer(program: str, *words: str) -> Any:
     return json.loads(done.stdout)
 
 
-def tiles(rows: list[list[int]]) -> list[int]:
-    return [tile for row in rows for tile in row if tile != 0]
+def tiles(rows: list[list[int]]) -> list[str]:
+    return [str(tile) for row in rows for tile in row if tile != 0]
 
 
 def play(browser: str, page: Path) -> Any:
@@ -71,6 +71,16 @@ def play(browser: str, page: Path) -> Any:
     body = re.search(r"<body>(.*)</body>", shown, re.DOTALL)
     assert body is not None, shown
     return json.loads(html.unescape(body[1]))
+
+
+def check_blocks(program: str, browser: str, page: Path) -> None:
+    """A piece is a tile for each of its cells, and the first of them has its letter."""
+    puzzle = "[blocks]\nstart = 'AAB/CD./E..'\ngoal = '.../.../.AA'\n"
+    solution = answer(program, "solve", "--puzzle", puzzle, "--html", str(page), "--force")
+    seen = play(browser, page)
+    assert seen["start"] == seen["again"] == ["A", "", "B", "C", "D", "E"], seen
+    assert seen["end"][-2:] == ["A", ""], seen
+    assert seen["all"] == solution["length"] > 6, seen
 
 
 def main(program: str) -> int:
@@ -90,6 +100,7 @@ def main(program: str) -> int:
             assert seen["played"] == seen["paused"] == 6, seen  # four more, at four a second
             assert seen["end"] == tiles(solution["goal"]), seen
             assert seen["all"] == solution["length"], seen
+        check_blocks(program, browser, page)
     return 0
 
 

@@ -131,7 +131,9 @@ DataFile open_sparse(std::string& bytes, const Manifest& manifest) {
 void recount_sparse(DataFile& file, const Model& model, Manifest& manifest) {
   sparse::CheckpointHeader record = sparse::parse_header(manifest.record);
   record.stored_states = record.checksum = 0;
-  const sparse::ModelSpace space(model, record.format, sparse::symmetries_of(model, record.format));
+  const auto made =
+      sparse::make_space(model, record.format, sparse::symmetries_of(model, record.format));
+  const sparse::ModelSpace& space = *made;
   const sparse::Word64 head_mask = space.traits().tags.head_mask;
   const std::size_t width = space.width(Control{0});
   sparse::LayerDigest digest(space, {});

@@ -120,6 +120,23 @@ TEST_F(LibraryOnRanks, StatesOfVaryingSizeMatchAPlainSearch) {
   EXPECT_TRUE(verify_files({found.file}).ok());
 }
 
+TEST_F(LibraryOnRanks, FindsAShortestPathToAGoal) {
+  const auto is_goal = [](std::uint32_t corner) { return corner % 1024 == 0b1100100101; };
+  const Exploration<std::uint32_t> found = explore(origin, flip_a_bit, is_goal, options);
+  EXPECT_EQ(found.layer_sizes.size(), 15);  // it goes on past the goal
+  ASSERT_EQ(found.goal_depth, 5);
+  ASSERT_EQ(found.goal_path.size(), 6);
+  EXPECT_EQ(found.goal_path.front(), 0);
+  EXPECT_TRUE(is_goal(found.goal_path.back()));
+  for (std::size_t i = 0; i < 5; ++i)
+    EXPECT_EQ(flip_a_bit(found.goal_path[i]).at(found.goal_word.at(i)), found.goal_path[i + 1]);
+  EXPECT_EQ(read_result(found.file).goal_depth, Depth{5});
+
+  options.max_depth = 4;
+  EXPECT_EQ(explore(origin, flip_a_bit, is_goal, options).goal_depth, std::nullopt);
+  EXPECT_EQ(explore("hanoi:3,3", {.quiet = true, .write_file = false}).goal_depth, 7);
+}
+
 TEST_F(LibraryOnRanks, SearchesABuiltInPuzzleWithoutAFile) {
   options.write_file = false;
   const Exploration<std::vector<std::uint32_t>> found = explore("2x2", options);

@@ -153,6 +153,7 @@ TEST(Families, ExpandRanges) {
 // Whatever the parameters, a family gives a valid puzzle, or none.
 TEST(Families, MakeValidPuzzlesFromAnySmallParameters) {
   for (const Family& family : families()) {
+    if (family.parameters == "BOARD") continue;
     std::size_t members = family_member(family, {}) ? 1 : 0;
     for (std::size_t code = 0; !family.parameters.empty() && code < std::size_t{4} * 625; ++code) {
       std::vector<std::size_t> parameters{code / 4 % 5, code / 20 % 5, code / 100 % 5, code / 500};
@@ -202,7 +203,8 @@ TEST(Families, RefuseBadNames) {
       {"2x2..5x3", "a range of boards grows"},
       {"pancak:8", "the nearest is \"pancake\""},
       {"pancake", "write pancake:N"},
-      {"pancake:256", "from 1 to 255"},
+      {"pancake:2001", "from 1 to 2000"},
+      {"heisenberg:3,1", "M from 2"},
       {"coxter:8", "\"coxeter\", and 'antipode families'"},
       {"consecutive-k-cycles:3,4", "K from 1 to N"},
       {"increasing-k-cycles:200,100", "10,000 generators"},

@@ -313,15 +313,14 @@ TEST(Notations, HaveTheirOwnClosures) {
   EXPECT_EQ(square.name, "square <y>");
 }
 
-TEST(Notations, LimitEachOrbitAndNotTheWhole) {
+TEST(Notations, TakeLongOrbitsAndManyGenerators) {
   const auto ring = [](int first, int size) {
     Numbers points(size);
     std::iota(points.begin(), points.end(), first);
     return '(' + joined(points, 0, ",") + ')';
   };
-  EXPECT_EQ(plain_search(load_puzzle(ring(1, 255) + ring(256, 255)).members[0]).layers.size(),
-            255U);
-  EXPECT_THAT(refusal([&] { load_puzzle(ring(1, 256)); }), HasSubstr("256 places into one orbit"));
+  EXPECT_EQ(plain_search(load_puzzle(ring(1, 300) + ring(301, 300)).members[0]).layers.size(),
+            300U);
   std::string many = "[";
   for (int i = 0; i < 10'000; ++i) many += "(1,2),";
   EXPECT_EQ(load_puzzle(many + "]").members[0].rules.as<Generators>()->named.size(), 10'000U);
@@ -351,11 +350,9 @@ TEST(Notations, NameTheFileTheLineAndTheCause) {
       {head + "Move A\nP\n2 1 3\nEnd", "a.tws:7: P has 2 pieces, but this row has 3"},
       {head + "Move A\nR\n2 1\nEnd", "a.tws:6: the puzzle has no orbit 'R'"},
       {head + "Move A\nEnd\nMoveSequence B A B", "a.tws:7: move 2, 'B', is defined by itself"},
-      {head + "Block\nP\n1 2\nEnd", "a.tws:5: Block is not supported"},
-      {head + "Illegal P 1 2", "a.tws:5: Illegal is not supported"},
-      {head + "Ignore\nEnd", "a.tws:5: Ignore is not supported"},
+      {head + "MoveLimits\nEnd", "a.tws:5: MoveLimits is not supported"},
       {head, "a.tws:4: the text ends without a move"},
-      {"Set P 256 1", "a.tws:1: orbit P has 256 pieces"},
+      {"Set P 2 256", "a.tws:1: orbit P has"},
       {json + swap, "a.json:3: this is not valid JSON"},
       {json + swap + "}\n{}", "a.json:4: there is more text"},
       {json + swap + ",\n\"bandages\": 1}", "a.json:4: the key \"bandages\" is not supported"},

@@ -74,7 +74,7 @@ TEST(Words, AreAsShortAsThePlainSearchFindsOnRandomPuzzles) {
 TEST(Words, StayShortestAsTheGoalsSideGrows) {
   for (std::uint64_t seed = 0; seed < 60; ++seed) {
     const Puzzle puzzle(test::random_definition(seed));
-    const Model backward = reversed(puzzle.model(), puzzle.model().starts());
+    const Model backward = puzzle.model().reversed(puzzle.model().starts());
     const SolverOptions options;
     WordSolver solver(backward, puzzle.model().starts(), options);
     std::size_t number = 0;

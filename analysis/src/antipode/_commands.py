@@ -17,7 +17,7 @@ from ._answers import Answer, Device, Plan, Position, Solution, Solvability, Sta
 from ._call import call, is_one_of_several_ranks
 from ._progress import ProgressCallback
 from ._result import Result, load
-from ._spelling import are_generators, as_cycles, config, path_and_bytes, plain
+from ._spelling import are_generators, as_cycles, config, matrix_config, path_and_bytes, plain
 from ._store.file import PathLike
 from ._table import Table
 
@@ -39,9 +39,18 @@ def _answers(kind: type[Answer], replies: tuple[list[tuple[bytes, bytes]], bool]
 
 
 def _with_puzzle(keywords: dict[str, Any]) -> dict[str, Any]:
-    """With any generators, and the start and the name that go with them, made into a config."""
+    """With any generators or matrices, and what goes with them, made into a config."""
     keywords = dict(keywords)
     generators, name = keywords.pop("generators", None), keywords.pop("name", None)
+    matrices, modulus, projective = (
+        keywords.pop(key, None) for key in ("matrices", "modulus", "projective")
+    )
+    if matrices is not None:
+        if generators is not None or keywords.get("puzzle") is not None:
+            raise TypeError("give one of a puzzle, generators and matrices")
+        return keywords | {"puzzle": matrix_config(matrices, modulus, projective, name)}
+    if modulus is not None or projective:
+        raise TypeError("modulus and projective are for a puzzle that is given by matrices")
     if generators is None and are_generators(keywords.get("puzzle")):
         generators = keywords.pop("puzzle")
     if generators is None:
@@ -63,7 +72,7 @@ def _plain(name: str, value: Any) -> Any:
 def _search_keywords(function: str, given: Mapping[str, Any]) -> tuple[dict[str, Any], str]:
     """For explore() and plan(): the keywords, and the call as Python source."""
     keywords = {name: _plain(name, value) for name, value in given.items() if value is not None}
-    if "puzzle" not in keywords and "generators" not in keywords:
+    if not keywords.keys() & {"puzzle", "generators", "matrices"}:
         raise TypeError(f"{function}() needs a puzzle, such as '4x3' or 'lrx:8', or generators")
     listed = ", ".join(f"{name}={value!r}" for name, value in keywords.items())
     return _with_puzzle(keywords), f"import antipode; antipode.{function}({listed})"
@@ -83,6 +92,7 @@ def explore(
         explore("4x3")
         explore("lrx:4..10")  # a list
         explore(generators=["(1,2,3,4)", "(1,2)"], closure="inverses", start=[0, 0, 1, 1])
+        explore(matrices=[[[1, 1], [0, 1]], [[1, 0], [1, 1]]], modulus=17, closure="inverses")
 
     Generators are a list, an array, or a dictionary by name, of lists or texts of cycles.
     Under mpirun all ranks make the same call and share the search, unless `mpi` is false.
@@ -169,7 +179,7 @@ def solve(
     solve(scramble="L X L L X", puzzle="lrx:5", all=True).words
     """
     moves = _move_text(options.get("scramble"))
-    if position is None and moves is None and not options.get("compare"):
+    if position is None and moves is None and not (options.get("compare") or options.get("puzzle")):
         raise TypeError("solve() needs a position or a scramble")
     keywords, sources = _with_table({"position": position, **options, "scramble": moves})
     return _answers(Solution, call("solve", keywords, sources, progress=progress))
@@ -192,7 +202,7 @@ def scramble(
     puzzle: typed.PuzzleLike | None = None, **options: Unpack[typed.ScrambleOptions]
 ) -> Position | Any:
     """Draws evenly from the positions that can be solved. With `count`, it returns a list."""
-    if puzzle is None and options.get("table") is None:
+    if puzzle is None and options.get("table") is None and options.get("matrices") is None:
         raise TypeError("scramble() needs a puzzle or a table")
     keywords, sources = _with_table({"puzzle": puzzle, "seed": secrets.randbits(63), **options})
     pairs, _ = call("scramble", keywords, sources)

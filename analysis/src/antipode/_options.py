@@ -22,6 +22,7 @@ class ExploreOptions(TypedDict, total=False):
     metric: Literal["stm", "mtm"] | None
     closure: Literal["none", "inverses", "powers"] | None
     moves: str | Sequence[str] | None
+    unit_costs: bool
     blank: str | tuple[int, int] | None
     start: PositionLike | None
     max_depth: int | None
@@ -47,12 +48,16 @@ class ExploreOptions(TypedDict, total=False):
     output: PathLike | None
     force: bool
     quiet: bool
+    matrices: GeneratorsLike | None
+    modulus: int | None
+    projective: bool
 
 
 class PlanOptions(TypedDict, total=False):
     metric: Literal["stm", "mtm"] | None
     closure: Literal["none", "inverses", "powers"] | None
     moves: str | Sequence[str] | None
+    unit_costs: bool
     blank: str | tuple[int, int] | None
     start: PositionLike | None
     max_depth: int | None
@@ -86,6 +91,9 @@ class PlanOptions(TypedDict, total=False):
     disk: Size | None
     from_: PathLike | None
     job: PathLike | None
+    matrices: GeneratorsLike | None
+    modulus: int | None
+    projective: bool
 
 
 class ExportOptions(TypedDict, total=False):
@@ -114,7 +122,11 @@ class CheckOptions(TypedDict, total=False):
     goal: PositionLike | None
     closure: Literal["none", "inverses", "powers"] | None
     moves: str | Sequence[str] | None
+    unit_costs: bool
     generators: GeneratorsLike | None
+    matrices: GeneratorsLike | None
+    modulus: int | None
+    projective: bool
 
 
 class SolveOptions(TypedDict, total=False):
@@ -123,6 +135,7 @@ class SolveOptions(TypedDict, total=False):
     goal: PositionLike | None
     closure: Literal["none", "inverses", "powers"] | None
     moves: str | Sequence[str] | None
+    unit_costs: bool
     metric: Literal["stm", "mtm"] | None
     notation: Literal["tile", "blank"] | None
     scramble: MovesLike | None
@@ -144,6 +157,9 @@ class SolveOptions(TypedDict, total=False):
     two_row_starts: bool
     pace: float | None
     generators: GeneratorsLike | None
+    matrices: GeneratorsLike | None
+    modulus: int | None
+    projective: bool
 
 
 class ApplyOptions(TypedDict, total=False):
@@ -152,9 +168,13 @@ class ApplyOptions(TypedDict, total=False):
     puzzle: PuzzleLike | None
     goal: PositionLike | None
     closure: Literal["none", "inverses", "powers"] | None
+    unit_costs: bool
     metric: Literal["stm", "mtm"] | None
     notation: Literal["tile", "blank"] | None
     generators: GeneratorsLike | None
+    matrices: GeneratorsLike | None
+    modulus: int | None
+    projective: bool
 
 
 class ScrambleOptions(TypedDict, total=False):
@@ -165,3 +185,7 @@ class ScrambleOptions(TypedDict, total=False):
     goal: PositionLike | None
     closure: Literal["none", "inverses", "powers"] | None
     moves: str | Sequence[str] | None
+    unit_costs: bool
+    matrices: GeneratorsLike | None
+    modulus: int | None
+    projective: bool

@@ -28,6 +28,7 @@ from ._store.file import (
     open_result,
     optional_library,
     read_attributes,
+    read_positions,
     read_rows,
     read_texts,
     require_intact,
@@ -79,7 +80,7 @@ def _read_puzzle(file: h5py.File) -> dict[str, Any]:
         "move_names": read_texts(group["move_names"]),
         "holes": group["holes"][()].tolist(),
         "degrees": group["degrees"][()].tolist(),
-        "starts": read_rows(group, "starts"),
+        "starts": read_positions(group["starts"]).tolist(),
         "blanks": read_rows(group, "blanks"),
     }
     require_intact(
@@ -128,6 +129,18 @@ def _read_words(file: h5py.File) -> list[list[str]] | None:
     return [[names[move] for move in word] for word in read_rows(file, "antipode_words")]
 
 
+def _read_goal_depth(file: h5py.File) -> int | None:
+    depth = file["goal"].attrs.get("depth") if "goal" in file else None
+    return None if depth is None else int(depth)
+
+
+def _read_goal_word(file: h5py.File) -> list[str] | None:
+    if _read_goal_depth(file) is None or decoded(file["puzzle"].attrs["kind"]) == "custom":
+        return None
+    names = read_texts(file["puzzle/move_names"])
+    return [names[move] for move in file["goal/word"][()]]
+
+
 class Result:
     """What one search found. Made by explore() and load()."""
 
@@ -136,7 +149,7 @@ class Result:
     ending = _ReadOnce[str](lambda file: decoded(file.attrs["ending"]))
     layer_sizes = _ReadOnce[Counts](lambda file: file["layer_sizes"][()])
     counts_by_control = _ReadOnce[Counts](lambda file: file["counts_by_control"][()])
-    antipodes = _ReadOnce[Integers](lambda file: file["antipodes"][()])
+    antipodes = _ReadOnce[Integers](lambda file: read_positions(file["antipodes"]))
     puzzle = _ReadOnce[Mapping[str, Any]](_read_puzzle)
     run = _ReadOnce[Mapping[str, Any]](_read_run)
     engine = _ReadOnce[str](_run_attribute("engine"))
@@ -157,6 +170,8 @@ class Result:
     statistics = _ReadOnce[Mapping[str, Any] | None](lambda file: _read_json(file, "statistics"))
     all_starts = _ReadOnce[Mapping[str, Any] | None](lambda file: _read_json(file, "all_starts"))
     antipode_words = _ReadOnce[list[list[str]] | None](_read_words)
+    goal_depth = _ReadOnce[int | None](_read_goal_depth)
+    goal_word = _ReadOnce[list[str] | None](_read_goal_word)
     _has_table = _ReadOnce[bool](lambda file: "table" in file)
 
     def __init__(self, source: Source) -> None:
@@ -240,6 +255,7 @@ class Result:
             return int(self.all_starts["diameter"])
         puzzle = self.puzzle
         is_cayley = puzzle["kind"] == "permutation" and puzzle["distinct_tokens"]
+        is_cayley = is_cayley or puzzle["kind"] == "matrices"
         return self.eccentricity if is_cayley and len(puzzle["starts"]) == 1 else None
 
     @property
@@ -339,6 +355,8 @@ def key_figures(result: Result) -> dict[str, str]:
         why = {"max_depth": "as asked", "out_of_memory": "out of memory"}.get(result.ending, "")
         figures[f"Incomplete: stopped {why}"] = f"at depth {deepest}"
         figures["Reachable states"] = with_commas(result.space_size)
+    if result.goal_depth is not None:
+        figures["Goal"] = f"at depth {result.goal_depth}"
     if result.diameter is not None:
         figures["Diameter"] = str(result.diameter)
     return figures

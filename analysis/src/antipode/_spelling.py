@@ -81,15 +81,24 @@ def are_generators(puzzle: Any) -> bool:
     return not all(isinstance(item, str) and not item.lstrip().startswith("(") for item in puzzle)
 
 
+def _toml(kind: str, keys: Mapping[str, Any]) -> str:
+    table = {key: value for key, value in keys.items() if value is not None}
+    try:
+        return tomli_w.dumps({kind: table}, indent=0)
+    except TypeError:  # of all plain() values, TOML lacks only this one
+        raise ValueError("None stands among the generators or in the start") from None
+
+
 def config(generators: Any, start: Any = None, name: str | None = None) -> str:
     """The text of a config, which can stand in the place of a puzzle's name."""
     several = isinstance(start, list) and any(isinstance(item, list) for item in start)
     keys = {"generators": generators, "starts" if several else "start": start, "name": name}
-    table = {key: value for key, value in keys.items() if value is not None}
-    try:
-        return tomli_w.dumps({"permutation": table}, indent=0)
-    except TypeError:  # of all plain() values, TOML lacks only this one
-        raise ValueError("None stands among the generators or in the start") from None
+    return _toml("permutation", keys)
+
+
+def matrix_config(matrices: Any, modulus: Any, projective: Any, name: str | None) -> str:
+    keys = {"modulus": modulus, "projective": projective, "name": name or "matrices"}
+    return _toml("matrices", keys | {"generators": matrices})
 
 
 def path_and_bytes(source: Source) -> tuple[bytes, bytes]:

@@ -40,6 +40,13 @@ def tiles_of(puzzle: Mapping[str, Any], position: Any) -> NDArray[Any]:
     return np.ravel(position.position if isinstance(position, Answer) else position)
 
 
+def _twos_complement(entry: Any) -> Any:
+    """Of a matrix's entry. One that does not fit in 32 bits becomes something that is no tile."""
+    if not isinstance(entry, int | float | np.number):
+        return entry
+    return float(entry) % 2**32 if abs(entry) < 2**31 else str(entry)
+
+
 def _is_tile(entry: Any) -> bool:
     with suppress(TypeError, ValueError, OverflowError):
         return bool(entry == int(entry) and 0 <= entry < 2**32)
@@ -87,8 +94,9 @@ class Table:
         stored = (tuple(self._core.layer_sizes), self._core.places)
         if stored != (tuple(layer_sizes.tolist()), self.places):
             raise ResultError(f"{self.path} has been replaced by another search. Load it again")
-        is_grid = puzzle["kind"] == "board" and not puzzle["holes"]
+        is_grid = puzzle["columns"] > 0 and not puzzle["holes"]
         self._grid = (puzzle["rows"], puzzle["columns"]) if is_grid else None
+        self._is_signed = puzzle["kind"] == "matrices"
         self._shapes = {(self.places,), (1, self.places), self._grid}
         self._tile_type = np.int32 if max(puzzle["starts"][0]) < 2**31 else np.uint32
 
@@ -137,6 +145,8 @@ class Table:
         if not self._fits(array.shape):
             raise ValueError(f"{self._what_a_position_is()}, but this has the shape {array.shape}")
         entries = array.ravel().tolist()
+        if self._is_signed:
+            entries = list(map(_twos_complement, entries))
         for entry in entries:
             if not _is_tile(entry):
                 raise ValueError(f"{entry!r:.80} is not a tile: {self._what_a_position_is()}")
@@ -182,6 +192,10 @@ class Table:
                 f"{self._what_a_position_is()}, but the batch's shape is {array.shape}"
             )
         array = array.reshape(len(array), self.places)
+        if self._is_signed and array.size:
+            if not -(2**31) < array.min() <= array.max() < 2**31:
+                raise ValueError("the entries of a matrix are limited to 32 bits")
+            array = array.astype(np.float64 if array.dtype.kind == "f" else np.int64) % 2**32
         if array.dtype.kind in "iu":
             return np.require(array, array.dtype.newbyteorder("="), "A")
         with np.errstate(invalid="ignore"):

@@ -103,12 +103,15 @@ void run_solve(const Call& call, const PositionRequest& request, const AnswerSin
   if (!request.style.all_words) arguments.refuse_any({"--max-words"}, "is for --all");
   if (!request.position.empty()) {
     arguments.refuse_any({"--scramble"}, "cannot be given with a POSITION");
-  } else if (!request.scramble) {
-    throw bad_input("give a POSITION or --scramble. See 'antipode solve --help'");
   }
   const std::shared_ptr<const StoredTable> table = table_of(call, request);
   Query query = query_of(call, request);
   query.table = table;
+  if (request.position.empty() && !request.scramble) {
+    if (!query.puzzle || query.puzzle->rules->goal().empty())
+      throw bad_input("give a POSITION or --scramble. See 'antipode solve --help'");
+    query.positions = "start";
+  }
   const solve::Notation notation = request.style.notation;
   if (request.scramble) query.scramble = {*request.scramble, notation};
   if (query.puzzle && !solve::plain_board(*query.puzzle) && notation == solve::Notation::kBlank) {
@@ -128,9 +131,10 @@ void run_solve(const Call& call, const PositionRequest& request, const AnswerSin
   solve(query, options, call.context, [&](const Answer& found) {
     answer(found);
     const auto* solution = std::get_if<Solution>(&found.body);
-    if (!page || solution == nullptr || !solution->steps) return;
+    if (!page || solution == nullptr || solution->end != Solution::End::kSolved) return;
     const Path written = write_whole(*page, request.force, [&](const WriteText& write) {
-      write(solution_page(*solution, found.goal->board, notation));
+      write(solution->steps ? solution_page(*solution, found.goal->board, notation)
+                            : blocks_page(*solution, *found.puzzle));
     });
     if (written != *page)
       call.warn(fmt::format("{} was taken meanwhile; wrote {}", *page, written.string()));
@@ -206,6 +210,7 @@ std::vector<Command> position_commands() {
   antipode scramble 4x4 | antipode solve - --method fold --steps
   antipode solve "8 6 7/2 5 4/3 0 1" --html solution.html
   antipode solve "1 0 4 3 2" --puzzle lrx:5
+  antipode solve --puzzle klotski --html klotski.html
   antipode solve --scramble "L X L L X" --puzzle lrx:5 --all
   antipode solve "8 6 7/2 5 4/3 0 1" --goal "1 2 3/9 9 9/9 9 0"       only the first row
   antipode solve "8 6 7/2 5 4/3 0 1" --table 3x3.h5

@@ -10,11 +10,16 @@
 namespace antipode::commands {
 namespace {
 
-bool is_at_goal(const Query& query) { return query.positions == "solved" && !names_file("solved"); }
+bool is_named(const Query& query, const char* word) {
+  return query.positions == word && !names_file(word);
+}
+bool is_at_goal(const Query& query) { return is_named(query, "solved"); }
+bool is_at_start(const Query& query) { return is_named(query, "start") && query.puzzle; }
 
 PositionText position_text(const Query& query) {
-  return query.positions && !is_at_goal(query) ? load_position_text(*query.positions)
-                                               : PositionText();
+  return query.positions && !is_at_goal(query) && !is_at_start(query)
+             ? load_position_text(*query.positions)
+             : PositionText();
 }
 
 // Each line that is more than a comment, with its number.
@@ -42,7 +47,16 @@ PositionInput::PositionInput(const Query& query, const Context& context)
         .hint("size")
         .hint("puzzle");
   }
-  if (query.scramble) {
+  if ((query.scramble || is_at_goal(query)) && goal()->is_open)
+    throw bad_input("the puzzle's goal leaves places open, and so is no position to begin with")
+        .hint("goal");
+  if (is_at_start(query)) {
+    items_.push_back({{{.line = 1, .board = stage_.start()}}, goal()});
+    if (puzzle() != stage_.whole_puzzle()) {
+      items_[0].whole = items_[0].board;
+      items_[0].board = stage_.merged(items_[0].board, 0);
+    }
+  } else if (query.scramble) {
     add_scrambles(*query.scramble);
   } else if (is_at_goal(query)) {
     items_.push_back({{{.line = 1, .board = goal()->board}}, goal()});

@@ -18,14 +18,14 @@ Method read_method(const std::string& text) {
 Option position_option(PositionRequest& request, bool required, bool repeated) {
   Value words = value::texts("TEXT", request.position);
   words.repeated = repeated;
-  return {"POSITION", words, "The tiles, a file of one or more positions, solved, or - for stdin",
-          required};
+  return {"POSITION", words,
+          "The tiles, a file of one or more positions, solved, start, or - for stdin", required};
 }
 
 Options goal_options(PositionRequest& request) {
   return Options{{"--goal", value::texts("GOAL", request.query.goals, "PositionLike"),
                   "last (the blank last), first, spiral, or positions, whose tokens may be alike. "
-                  "May be repeated; by default last, or a puzzle's start"}} +
+                  "May be repeated; by default last, or a puzzle's goal or start"}} +
          request.moves.table() + Options{json_option("Print a line of JSON for each position")};
 }
 

@@ -25,6 +25,7 @@ class GroupJudge {
   Solvability judge(const Item& item, std::span<const std::shared_ptr<const Goal>> goals,
                     bool in_full) const {
     const State position = puzzle_.state(item.board.tiles);
+    if (goals[0]->is_open) return {.solvable = search(position, std::nullopt)};
     Solvability verdict{.group = reachability_.group()};
     std::vector<State> states;
     bool undecided = false;
@@ -42,12 +43,16 @@ class GroupJudge {
   }
 
  private:
-  bool search(const State& position, const State& goal) const {
+  // Without a goal, for the puzzle's own.
+  bool search(const State& position, const std::optional<State>& goal) const {
     SolverRelay relay(context_, context_.resources());
     relay.options.seconds_each = kMostSecondsToDecide;
     solve::WordResult found;
-    relay.run(
-        [&] { found = solve::WordSolver(puzzle_.model(), {goal}, relay.options).solve(position); });
+    relay.run([&] {
+      found = goal ? solve::WordSolver(puzzle_.model(), {*goal}, relay.options).solve(position)
+                   : solve::nearest_goals(puzzle_.model(), position, relay.options).search;
+    });
+    found.solvable = found.solvable || found.end == solve::WordResult::End::kSolved;
     if (found.solvable || found.end == solve::WordResult::End::kUnsolvable) return found.solvable;
     throw no_resources(
         "neither the group of {} nor a search of {} can tell; any solution has at least {}",
@@ -113,7 +118,11 @@ void apply(Query query, const ApplyOptions& options, const Context& context,
     const Arrangement end = item.whole ? stage.merged(replay.end, item.shift) : replay.end;
     Applied applied{replay.end, replay.length};
     for (const auto& goal : input.goals(item)) {
-      if (!applied.goal && goal->board == end) applied.goal = goal->index;
+      const bool is_there =
+          goal->is_open
+              ? input.puzzle()->model().action()->is_goal(input.puzzle()->state(end.tiles).tokens)
+              : goal->board == end;
+      if (!applied.goal && is_there) applied.goal = goal->index;
     }
     return applied;
   });

@@ -28,9 +28,9 @@ struct ApplyOptions {
 
 // Positions and goals are given as a text, as the name of a file, or as "-" for standard input.
 struct Query {
-  std::optional<std::string> positions;  // or "solved", which stands for the goal
+  std::optional<std::string> positions;  // or "solved" for the goal, or "start" for the puzzle's
   // Each has one or more positions, or is one of kGoalNames. Their tokens may be alike. By default
-  // the goal is the one in a position's JSON, or else the puzzle's start, or else "last".
+  // the goal is the one in a position's JSON, or else the puzzle's goal or start, or else "last".
   std::vector<std::string> goals;
   std::optional<Rectangle> size;     // where the text does not tell
   std::optional<Definition> puzzle;  // without one, a position is of a plain board

@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "commands/positions/solving.hpp"
+#include "puzzle/kinds/blocks.hpp"
 
 namespace antipode::commands {
 namespace {
@@ -16,11 +17,13 @@ void check_options_fit(const SolveOptions& options, const PositionInput& input) 
   if (by_hand && input.stage().given_goals().size() > 1)
     throw bad_input("a hand method takes one goal").hint("method=optimal");
   if (input.stage().on_plain_board()) return;
-  const char* refused = by_hand                             ? "the hand methods are"
-                        : options.tables                    ? "a size of tables is"
-                        : options.display == Display::kPage ? "a page is"
-                        : options.blank_letters             ? "the blank's notation is"
-                                                            : nullptr;
+  const bool lacks_page = options.display == Display::kPage &&
+                          input.puzzle()->definition().rules.as<Blocks>() == nullptr;
+  const char* refused = by_hand                 ? "the hand methods are"
+                        : options.tables        ? "a size of tables is"
+                        : lacks_page            ? "but for sliding blocks, a page is"
+                        : options.blank_letters ? "the blank's notation is"
+                                                : nullptr;
   if (refused == nullptr) return;
   const bool alike = input.puzzle() != input.stage().whole_puzzle();
   throw bad_input(
@@ -37,10 +40,22 @@ void solve_words(Solving& solving) {
   const Goal* solver_goal = nullptr;
   for (const PositionInput::Item& item : solving.input().items()) {
     if (!item.fault.empty()) continue;
-    if (std::exchange(solver_goal, item.target.get()) != item.target.get())
-      solver.emplace(puzzle.model(), solving.goal_states(item), solving.solver_options());
     const State start = puzzle.state(item.board.tiles);
+    solve::NearestGoals nearest;
+    if (item.target->is_open) {
+      nearest = solve::nearest_goals(puzzle.model(), start, solving.solver_options());
+      if (nearest.goals.empty()) {
+        solving.post_word(item, std::move(nearest.search), {});
+        continue;
+      }
+      solver.emplace(puzzle.model(), std::move(nearest.goals), solving.solver_options());
+    } else if (solver_goal != item.target.get()) {
+      solver.emplace(puzzle.model(), solving.goal_states(item), solving.solver_options());
+    }
+    solver_goal = item.target.get();
     solve::WordResult found = solver->solve(start);
+    found.nodes += nearest.search.nodes;
+    found.seconds += nearest.search.seconds;
     std::optional<solve::WordList> all;
     if (limit && found.end == solve::WordResult::End::kSolved)
       all = solver->list_words(start, *limit, found);

@@ -105,7 +105,10 @@ void solve_by_table(Solving& solving, const std::shared_ptr<const StoredTable>& 
     throw bad_input(
         "{} is directed, and the table's distances run from its start, not towards it. With {} "
         "they do not give the way back",
-        printable(table->puzzle().definition().name), is_group ? "several starts" : "tokens alike")
+        printable(table->puzzle().definition().name),
+        is_group                    ? "several starts"
+        : model.action() != nullptr ? "its moves"
+                                    : "tokens alike")
         .hint("puzzle", "{} in place of the table");
   }
   TableSolving by_table(solving, table);

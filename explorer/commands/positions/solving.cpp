@@ -45,7 +45,9 @@ void Solving::post_word(const Item& item, solve::WordResult found,
   const Puzzle& puzzle = *input_.puzzle();
   if (all && !all->words.empty()) solution.word = all->words[0];
   const std::vector<State> path = checked_path(item, solution.word);
-  const std::vector<State> goals = goal_states(item);
+  const bool is_at_open_goal =
+      item.target->is_open && puzzle.model().action()->is_goal(path.back().tokens);
+  const std::vector<State> goals = is_at_open_goal ? std::vector{path.back()} : goal_states(item);
   const std::size_t goal = std::ranges::find(goals, path.back()) - goals.begin();
   if (goal == goals.size())
     throw failed_check("internal error: the moves found do not reach the goal");
@@ -53,7 +55,7 @@ void Solving::post_word(const Item& item, solve::WordResult found,
     all->words = {solution.word};
     all->goals = {goal};
   }
-  for (std::size_t i = 1; options_.display == Display::kSteps && i < path.size(); ++i)
+  for (std::size_t i = 1; options_.display != Display::kMoves && i < path.size(); ++i)
     solution.path.push_back(puzzle.position(path[i]));
   solution.length = solution.word.size();
   solution.optimal = true;

@@ -8,6 +8,7 @@
 #include "notation/lines.hpp"
 #include "notation/state.hpp"
 #include "puzzle/kinds/board.hpp"
+#include "puzzle/kinds/variables.hpp"
 #include "tables/stored_table.hpp"
 
 namespace antipode::commands {
@@ -49,11 +50,7 @@ Stage::Stage(const Query& query, const PositionText& positions, const Context& c
     return;
   }
   if (query.puzzle) use_puzzle(*query.puzzle, query.metric);
-  if (puzzle_ && query.goals.empty()) {
-    const std::vector<Position>& starts = puzzle_->definition().starts;
-    if (starts.size() > 1) throw bad_input("the puzzle has several starts").hint("goal");
-    set_goals(starts);
-  }
+  if (puzzle_ && query.goals.empty()) use_own_goal();
   try {
     if (!query.goals.empty()) read_goals(query.goals, positions, context);
   } catch (const Error& error) {
@@ -67,8 +64,29 @@ void Stage::use_puzzle(Definition definition, std::optional<Metric> metric) {
     throw bad_input("the multi-tile metric is for boards, and {} is not one",
                     printable(definition.name));
   }
+  has_start_ = definition.rules.as<Variables>() == nullptr || !definition.starts.empty();
   whole_ = puzzle_ = std::make_shared<Puzzle>(std::move(definition));
   measure_puzzle();
+}
+
+void Stage::use_own_goal() {
+  const Definition& definition = puzzle_->definition();
+  if (!puzzle_->model().has_goal()) {
+    if (definition.starts.size() > 1) throw bad_input("the puzzle has several starts").hint("goal");
+    if (!has_start_) throw bad_input("the puzzle has neither a start nor a goal").hint("goal");
+    return set_goals(definition.starts);
+  }
+  const std::vector<Position> whole = definition.rules->whole_goals();
+  if (!whole.empty()) return set_goals(whole);
+  given_.push_back(
+      std::make_shared<Goal>(Goal{"open", {*size_, definition.starts[0]}, 0, 1, true}));
+}
+
+Arrangement Stage::start() const {
+  const std::vector<Position>& starts = whole_->definition().starts;
+  if (starts.size() > 1 || !has_start_)
+    throw bad_input("the puzzle has no single start: give a position");
+  return {*size_, starts[0]};
 }
 
 void Stage::use_table() {

@@ -31,6 +31,8 @@ class Stage {
   const std::optional<Rectangle>& size() const { return size_; }
   Metric metric() const { return metric_; }
 
+  Arrangement start() const;  // of the puzzle, which must have one
+
   // Those that were given as positions, or as several names.
   const Goals& given_goals() const { return given_; }
   // The query's first goal. The size counts only if it has just a name.
@@ -47,6 +49,7 @@ class Stage {
 
  private:
   void use_puzzle(Definition definition, std::optional<Metric> metric);
+  void use_own_goal();
   void use_table();
   void measure_puzzle();
   void use_tokens_alike(const Definition& whole, Definition alike);
@@ -61,6 +64,7 @@ class Stage {
 
   std::optional<Rectangle> size_;  // one row, for a puzzle that is not a rectangle
   Metric metric_;
+  bool has_start_ = true;  // rules in PSVN need not
   std::shared_ptr<const Puzzle> puzzle_;
   std::shared_ptr<const Puzzle> whole_;
   // Where tokens are alike, one of these merges them.

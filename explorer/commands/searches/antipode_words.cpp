@@ -41,7 +41,7 @@ std::vector<solve::Word> words_on_board(const Puzzle& puzzle, const Result& resu
 std::vector<solve::Word> words_in_model(const Puzzle& puzzle, const Result& result,
                                         const solve::SolverOptions& options) {
   const Model& model = puzzle.model();
-  const Model backward = solve::reversed(model, model.starts());
+  const Model backward = model.reversed(model.starts());
   solve::WordSolver solver(backward, model.starts(), options);
   // Each end stores the layers up to the middle, or the starts' end stores them all.
   double first_half = 0;

@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/file.hpp"
+#include "base/text.hpp"
 #include "commands/searches/antipode_words.hpp"
 #include "commands/searches/keep.hpp"
 #include "commands/searches/kept_states.hpp"
@@ -13,6 +14,10 @@
 #include "machine/resources.hpp"
 #include "notation/config.hpp"
 #include "plan/admission.hpp"
+#include "plan/trial.hpp"
+#include "puzzle/kinds/matrices.hpp"
+#include "puzzle/kinds/variables.hpp"
+#include "search/forecast.hpp"
 #include "statistics/all_starts.hpp"
 #include "statistics/statistics.hpp"
 
@@ -34,7 +39,26 @@ SearchOptions checked_options(const ExploreRequest& request) {
 Puzzle checked_puzzle(const Definition& definition, const ExploreRequest& request,
                       const Cluster& cluster) {
   std::optional<Puzzle> puzzle;
-  cluster.together([&] { puzzle.emplace(keep_tokens(definition, request.keep)); });
+  cluster.together([&] {
+    if (definition.rules.as<Variables>() != nullptr && definition.starts.empty()) {
+      throw bad_input("{} has no start, and {}", printable(definition.name),
+                      definition.rules->goal().empty()
+                          ? "no goal to start from"
+                          : "its goal has too many states to start from")
+          .hint("start");
+    }
+    const Model& model = puzzle.emplace(keep_tokens(definition, request.keep)).model();
+    const SearchOptions& options = request.search;
+    if (model.action() != nullptr && (options.statistics || options.samples > 0 || request.words))
+      model.action()->reversed();  // refuses rules whose predecessors cannot be listed
+    const auto* matrices = definition.rules.as<Matrices>();
+    if (matrices != nullptr && matrices->ring.modulus() == 0 && model.permuting() == nullptr &&
+        !options.max_depth) {
+      throw bad_input("over the integers {} is infinite, or too large to be shown finite",
+                      printable(definition.name))
+          .hint("max-depth");
+    }
+  });
   return std::move(*puzzle);
 }
 
@@ -54,7 +78,22 @@ struct Preparation {
       : options(checked_options(request)),
         puzzle(checked_puzzle(definition, request, context.cluster)),
         survey(survey_with_progress(puzzle, options, context)),
-        whole_puzzle(request.keep.empty() ? "" : to_toml(completed(definition))) {}
+        whole_puzzle(request.keep.empty() ? "" : to_toml(completed(definition))) {
+    if (!survey.total && (request.save || options.samples > 0)) forecast_by_trial(context);
+  }
+
+  // Room is set aside for what is kept, and a few layers say little of how many states there are.
+  void forecast_by_trial(const Context& context) {
+    constexpr std::uint64_t kTrialBytes = 64 << 20;
+    constexpr double kMostGrowth = 30;  // past the trial
+    const Model& model = puzzle.model();
+    if (!model.is_guarded() || make_budget(context, options).engine_bytes() < kTrialBytes) return;
+    const EngineSettings settings{.memory_bytes = kTrialBytes, .max_depth = options.max_depth};
+    const std::vector<double> known =
+        try_sparse(context.cluster, model, settings, survey.symmetries).layers;
+    survey.most_states = std::min(survey.most_states, kMostGrowth * sum_of(known));
+    survey.layers = survey.forecast(known, options.max_depth);
+  }
 
   SearchOptions options;
   Puzzle puzzle;
@@ -75,6 +114,25 @@ Result search_and_store(const ExploreRequest& request, const Cluster& cluster,
     result.shortfall = error;
   }
   return result;
+}
+
+// The engine has found the states on the way, and the Model's plain moves must lead along them.
+void add_goal_word(const Model& model, Result& result) {
+  const std::vector<State>& path = result.goal_path;
+  if (path.empty()) return;
+  const auto is_state = [&](const State& state) { return model.admits(state); };
+  const bool has_ends = model.has_goal() && std::ranges::all_of(path, is_state) &&
+                        std::ranges::count(model.starts(), path.front()) > 0 &&
+                        model.action()->is_goal(path.back().tokens);
+  for (std::size_t step = 1; has_ends && step < path.size(); ++step) {
+    model.for_each_successor(path[step - 1], [&](std::uint32_t name, const State& next) {
+      if (next == path[step] && result.goal_word.size() + 1 == step)
+        result.goal_word.push_back(name);
+    });
+  }
+  if (!has_ends || result.goal_word.size() + 1 != path.size())
+    throw SharedError(
+        failed_check("the way that was found to the goal is not one that the moves can take"));
 }
 
 void add_words(const Puzzle& puzzle, const Context& context, Result& result) {
@@ -126,6 +184,7 @@ Result search_puzzle(Preparation& job, const ExploreRequest& request, Output* ou
   };
   Result result = search(context, job.survey.subject, job.options, choose,
                          std::bind_front(&KeptStates::add_layer, &kept));
+  add_goal_word(job.puzzle.model(), result);
   kept.finish(context, result);
   if (job.options.statistics) {
     const std::uint64_t held = std::min(context.resources().held_bytes, result.run.memory_bytes);

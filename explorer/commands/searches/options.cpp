@@ -171,7 +171,8 @@ Options explore_options(Searches& asked) {
   return Options{
              {"PUZZLE", texts("TEXT", asked.puzzles),
               "WxH (columns by rows), a member or range of 'antipode families' such as lrx:4..12, "
-              "generators such as \"[(1,2,3), (1,2)]\", or a TOML, GAP, ksolve or KPuzzle file. "
+              "generators such as \"[(1,2,3), (1,2)]\", or a TOML, GAP, Magma, ksolve, KPuzzle or "
+              "PSVN file. "
               "May be "
               "repeated",
               true},

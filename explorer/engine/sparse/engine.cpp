@@ -12,6 +12,7 @@
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "engine/sparse/checkpoint.hpp"
+#include "engine/sparse/level/goal_path.hpp"
 #include "engine/sparse/level/layer_facts.hpp"
 #include "engine/sparse/sparse.hpp"
 #include "engine/sparse/states/model_space.hpp"
@@ -48,7 +49,9 @@ class SparseEngine final : public Engine {
   void commit(std::vector<BucketResult>& results, Cursor end);
   Arcs checked_arcs() const;
   Digest digest_stored(Depth depth);
+  std::vector<State> path_to_goal(LayerDigest& digest, Depth depth);
   void make_newest(Digest digest, const Layer& layer);
+  Depth oldest_needed() const;
   void account_for_indexes();
   [[noreturn]] void run_out_of_memory(Depth depth) const;
 
@@ -66,6 +69,9 @@ class SparseEngine final : public Engine {
   std::uint64_t size_before_ = 0;
   Digest newest_;
   std::vector<WorkItem> portions_;
+  // Of the layers that are kept only for the way to the goal: where they end, and their indexes.
+  Depth trail_end_{};
+  double trail_bytes_ = 0;
   std::optional<Depth> unstored_;  // a last layer that is counted and not kept
 };
 
@@ -94,6 +100,7 @@ Layer SparseEngine::start() {
   Digest digest = digest_stored(Depth{0});
   Layer layer = digest->total(cluster_);
   layer.samples = make_samples(*pool_, *space_, digest->samples.picks, {});
+  layer.goal_path = path_to_goal(*digest, Depth{0});
   state_.own_states = digest->own_states();
   next_ = std::make_unique<LayerDigest>(*space_, settings_);
   make_newest(std::move(digest), layer);
@@ -147,7 +154,7 @@ std::optional<Level> SparseEngine::advance(const LevelHooks& hooks) {
     unstored_ = next(depth);
   }
   taken_up_at_ = state_.cursor;
-  if (!space_->traits().undirected) {
+  if (!space_->traits().undirected && !seeks_goal(*space_, settings_)) {
     pool_->together([&] {  // layers that there is no room to merge stay as they are
       merge_old_layers(*pool_, *space_, depth, state_.layers, hooks);
       return Status::kDone;
@@ -164,8 +171,8 @@ std::optional<Level> SparseEngine::advance(const LevelHooks& hooks) {
                            level.layer.by_control, hooks_between(hooks, finding, 1), parents);
   }
   const Space::Traits& traits = space_->traits();
-  const bool reports_arcs =
-      traits.moves_known && pruning() != Pruning::kAll && (settings_.statistics || settings_.audit);
+  const bool reports_arcs = pruning() != Pruning::kAll &&
+                            (settings_.statistics || (settings_.audit && traits.moves_known));
   std::vector<std::uint64_t> degrees;
   if (status == Status::kDone && reports_arcs) {
     status = count_degrees(*pool_, *space_, state_.layers[depth], sizes_, hooks, degrees);
@@ -179,12 +186,16 @@ std::optional<Level> SparseEngine::advance(const LevelHooks& hooks) {
   if (reports_arcs) level.previous_arcs = arcs;
   if (level.layer.size > 0) {
     level.layer.samples = make_samples(*pool_, *space_, next_->samples.picks, state_.layers[depth]);
+    level.layer.goal_path = path_to_goal(*next_, next(depth));
     state_.depth = next(depth);
     state_.own_states += next_->own_states();
     state_.arcs_arrived = arcs.forward;
     state_.cursor = {};
     state_.settled_arcs = {};
-    if (traits.undirected) state_.layers.erase(state_.layers.begin(), state_.layers.find(depth));
+    if (!seeks_goal(*space_, settings_)) {
+      state_.layers.erase(state_.layers.begin(), state_.layers.lower_bound(oldest_needed()));
+      trail_bytes_ = 0;
+    }
     make_newest(std::exchange(next_, std::make_unique<LayerDigest>(*space_, settings_)),
                 level.layer);
   }
@@ -196,7 +207,8 @@ std::optional<Level> SparseEngine::advance(const LevelHooks& hooks) {
 Status SparseEngine::find_next_layer(const LevelHooks& hooks) {
   const StoredLayer& source = state_.layers[state_.depth];
   std::vector<const StoredLayer*> earlier;
-  for (const auto& [depth, layer] : state_.layers) {
+  for (auto old = state_.layers.lower_bound(oldest_needed()); old != state_.layers.end(); ++old) {
+    const auto& [depth, layer] = *old;
     const bool same_colour = (raw(state_.depth) - raw(depth)) % 2 == 1;
     if (depth <= state_.depth && (same_colour || !space_->traits().alternating)) {
       earlier.push_back(&layer);
@@ -229,7 +241,7 @@ void SparseEngine::commit(std::vector<BucketResult>& results, Cursor end) {
     (result.control == end.control ? state_.partial_arcs : state_.settled_arcs).add(result.arcs);
     layer.append(result.control, std::move(result.segments));
   }
-  if (space_->traits().undirected && state_.depth != Depth{0}) {
+  if (space_->traits().undirected && state_.depth != Depth{0} && !seeks_goal(*space_, settings_)) {
     state_.layers[Depth{raw(state_.depth) - 1}].drop_before(end.control);
   }
   account_for_indexes();
@@ -263,6 +275,18 @@ SparseEngine::Digest SparseEngine::digest_stored(Depth depth) {
   return digest;
 }
 
+std::vector<State> SparseEngine::path_to_goal(LayerDigest& digest, Depth depth) {
+  const std::vector<State> goals = states_of(*space_, digest.goal.picks.winners(cluster_, true));
+  if (goals.empty()) return {};
+  settings_.goal_found = true;
+  return path_to(*pool_, *space_, state_.layers, goals.front(), depth);
+}
+
+// Of the layers that may hold a successor of the newest.
+Depth SparseEngine::oldest_needed() const {
+  return Depth{space_->traits().undirected ? std::max(raw(state_.depth), 1U) - 1 : 0};
+}
+
 void SparseEngine::make_newest(Digest digest, const Layer& layer) {
   const std::size_t item_words =
       kMaxPortionStates / std::max<std::size_t>(8, space_->traits().symmetries);
@@ -275,8 +299,12 @@ void SparseEngine::make_newest(Digest digest, const Layer& layer) {
 }
 
 void SparseEngine::account_for_indexes() {
-  double bytes = 0;
-  for (const auto& [depth, layer] : state_.layers) bytes += layer.index_bytes();
+  double bytes = trail_bytes_;
+  for (auto at = state_.layers.lower_bound(trail_end_); at != state_.layers.end(); ++at) {
+    bytes += at->second.index_bytes();
+    if (at->first < oldest_needed()) trail_bytes_ = bytes;
+  }
+  trail_end_ = oldest_needed();
   pool_->together([&] {
     pool_->store.set_aside(bytes);
     return Status::kDone;

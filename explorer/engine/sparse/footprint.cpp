@@ -37,7 +37,9 @@ double tail_bits(const Model& model, const ModelSpace& space, std::size_t depth)
   const std::size_t width = space.packing().width();
   const auto tag_bits = space.traits().tags.stored ? std::popcount(space.traits().tags.mask) : 0;
   if (width == 1) return tag_bits;
-  const std::size_t walks = std::min<std::size_t>(12000, 3'000'000 / model.length());
+  const std::size_t tried = model.action() == nullptr ? 1 : 1 + model.moves(Control{0}).size();
+  const std::size_t walks = std::clamp<std::size_t>(3'000'000 / model.length() / tried, 8,
+                                                    model.action() == nullptr ? 12000 : 256);
   std::uint64_t seed = 0;
   std::vector<std::vector<State>> ends(model.controls());
   const std::vector<State>* commonest = ends.data();
@@ -59,6 +61,7 @@ double tail_bits(const Model& model, const ModelSpace& space, std::size_t depth)
 // Of the successors that the inflows count, the share that may have another owner than its parent.
 // The rest are not made, as when a move changes nothing, or have their parent's head.
 double share_dealt(const Model& model, const ModelSpace& space) {
+  if (model.action() != nullptr) return 1;
   struct Counter final : Sink {
     bool wants(Control) const override { return true; }
     void add(Control, Records records) override {
@@ -141,6 +144,7 @@ Peaks follow_levels(const Model& model, const ModelSpace& space, const BufferSiz
   double newest = 0;  // bytes over all ranks
   double older = 0;   // of the other layers that are kept
   double older_states = 0;
+  const bool drops_layers = model.undirected() && !model.has_goal();
   Peaks peaks;
   for (std::size_t depth = 1; depth <= layer_sizes.size(); ++depth) {
     if (settings.max_depth && depth > raw(*settings.max_depth)) break;
@@ -168,7 +172,7 @@ Peaks follow_levels(const Model& model, const ModelSpace& space, const BufferSiz
 
     const double next = stored ? layer_bytes(spread, space.packing().head_bits(), other_bits) : 0;
     // In an undirected space the oldest layer is freed one control value at a time.
-    const double overlap = model.undirected() ? 1.0 / static_cast<double>(model.controls()) : 1;
+    const double overlap = drops_layers ? 1.0 / static_cast<double>(model.controls()) : 1;
     const double layers =
         (newest + std::max(older + overlap * next, next + overlap * older)) / ranks;
     const double index = index_per_state * (older_states + source + (stored ? size : 0)) / ranks;
@@ -177,8 +181,8 @@ Peaks follow_levels(const Model& model, const ModelSpace& space, const BufferSiz
         (newest + older) / ranks + index + fullest_slice(demand, sent, (next - freed) / ranks);
     peaks = {std::max(peaks.layers, layers), std::max(peaks.index, index),
              std::max(peaks.wanted, wanted), std::max(peaks.buckets, largest), peaks.sent + sent};
-    older = newest + (model.undirected() ? 0 : older);
-    older_states = source + (model.undirected() ? 0 : older_states);
+    older = newest + (drops_layers ? 0 : older);
+    older_states = source + (drops_layers ? 0 : older_states);
     newest = next;
   }
   return peaks;
@@ -212,8 +216,9 @@ Footprint footprint(const Model& model, std::span<const double> layer_sizes, int
   result.spill_bytes = (peaks.layers + (slice > bucket_room ? slice : 0)) * ranks;
   result.checkpoint_bytes = 0.75 * result.spill_bytes;  // zstd takes off the rest
   constexpr double kBytesBesideTokens = 7;  // the control value, the depth, and a share of the rest
-  result.table_bytes = std::accumulate(layer_sizes.begin(), layer_sizes.end(), 0.0) *
-                       (static_cast<double>(model.length()) + kBytesBesideTokens);
+  result.table_bytes =
+      std::accumulate(layer_sizes.begin(), layer_sizes.end(), 0.0) *
+      (static_cast<double>(model.length() * model.token_bytes()) + kBytesBesideTokens);
   const int nodes = settings.nodes > 0 ? settings.nodes : ranks;
   if (nodes > 1) {
     result.traffic_bytes = peaks.sent * share_dealt(model, space) * ranks * (nodes - 1) / nodes;

@@ -7,6 +7,7 @@
 // Everything in the headers of this folder is public, but for namespace antipode::detail.
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -54,6 +55,12 @@ struct Exploration {
   std::vector<State> antipodes;            // up to 1,000 states of the last layer
   std::filesystem::path file;              // the result file, if there is one
   int rank = 0;
+  // If there is a goal and it was reached: its distance, the states from a start to it, and for
+  // each step the number, from 0, of the next state among the successors. A puzzle's word has the
+  // numbers of its moves' names.
+  std::optional<std::uint32_t> goal_depth{};
+  std::vector<State> goal_path{};
+  std::vector<std::uint32_t> goal_word{};
 };
 
 namespace detail {
@@ -61,8 +68,35 @@ namespace detail {
 // Calls its second argument with the bytes of each successor of its first.
 using Expand = std::function<void(std::string_view, const std::function<void(std::string_view)>&)>;
 
+using IsGoal = std::function<bool(std::string_view)>;  // empty if there is no goal
+
 Exploration<std::string> explore(const std::vector<std::string>& starts, const Expand& expand,
-                                 const ExploreOptions& options);
+                                 const IsGoal& is_goal, const ExploreOptions& options);
+
+template <class State, class Successors>
+Exploration<State> explore_states(const std::vector<State>& starts, const Successors& successors,
+                                  const IsGoal& is_goal, const ExploreOptions& options) {
+  std::vector<std::string> saved(starts.size());
+  for (std::size_t i = 0; i < starts.size(); ++i) save_state<State>(starts[i], saved[i]);
+
+  const auto expand = [&](std::string_view bytes, const auto& emit) {
+    const auto state = load_state<State>(bytes);
+    std::string next_bytes;
+    for (const auto& next : successors(state)) {
+      save_state<State>(next, next_bytes);
+      emit(next_bytes);
+    }
+  };
+  const Exploration<std::string> found = detail::explore(saved, expand, is_goal, options);
+
+  Exploration<State> result{found.layer_sizes, found.complete,   {}, found.file,
+                            found.rank,        found.goal_depth, {}, found.goal_word};
+  for (const std::string& bytes : found.antipodes)
+    result.antipodes.push_back(load_state<State>(bytes));
+  for (const std::string& bytes : found.goal_path)
+    result.goal_path.push_back(load_state<State>(bytes));
+  return result;
+}
 
 }  // namespace detail
 
@@ -75,24 +109,18 @@ Exploration<std::string> explore(const std::vector<std::string>& starts, const E
 template <class State, class Successors>
 Exploration<State> explore(const std::vector<State>& starts, const Successors& successors,
                            const ExploreOptions& options = {}) {
-  std::vector<std::string> saved(starts.size());
-  for (std::size_t i = 0; i < starts.size(); ++i) detail::save_state<State>(starts[i], saved[i]);
+  return detail::explore_states(starts, successors, {}, options);
+}
 
-  const auto expand = [&](std::string_view bytes, const auto& emit) {
-    const auto state = detail::load_state<State>(bytes);
-    std::string next_bytes;
-    for (const auto& next : successors(state)) {
-      detail::save_state<State>(next, next_bytes);
-      emit(next_bytes);
-    }
+// The same with a goal: any state for which is_goal(state) holds. Several threads call that at
+// once. The search keeps all its layers until it has reached one, and then goes on to the end.
+template <class State, class Successors, std::predicate<const State&> IsGoal>
+Exploration<State> explore(const std::vector<State>& starts, const Successors& successors,
+                           const IsGoal& is_goal, const ExploreOptions& options = {}) {
+  const auto of_bytes = [&](std::string_view bytes) -> bool {
+    return is_goal(detail::load_state<State>(bytes));
   };
-  const Exploration<std::string> found = detail::explore(saved, expand, options);
-
-  Exploration<State> result{found.layer_sizes, found.complete, {}, found.file, found.rank};
-  for (const std::string& bytes : found.antipodes) {
-    result.antipodes.push_back(detail::load_state<State>(bytes));
-  }
-  return result;
+  return detail::explore_states(starts, successors, of_bytes, options);
 }
 
 // The same for a puzzle as the command line names it: a size, a family's member or a config. A

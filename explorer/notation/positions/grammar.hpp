@@ -94,6 +94,10 @@ std::optional<Reading> read_cycles_or_pattern(LineSpan lines, const ExpectedPosi
 bool begins_pieces(std::string_view line, const ExpectedPosition& expected);
 std::vector<Reading> read_pieces(LineSpan lines, const ExpectedPosition& expected);
 
+// entries.cpp, which takes the place of all the above for a puzzle whose moves change tokens.
+
+std::vector<Reading> read_entries(std::string_view text, const ExpectedPosition& expected);
+
 // reader.cpp
 
 // Reads a value of JSON or a cell of a table, which must be one position.

@@ -348,6 +348,21 @@ void refuse_goal_or_size(LineSpan lines, const std::vector<Reading>& found,
   }
 }
 
+// `text` is `written` in plain punctuation.
+std::vector<Reading> read_arrangements(std::string_view written, std::string_view text,
+                                       const ExpectedPosition& expected) {
+  const Lines lines = split_lines(text);
+  const std::size_t titles = count_titles(lines.all, expected);
+  std::vector<Reading> found = read_json(text, std::span(lines.all).subspan(titles), expected);
+  const bool is_json = !found.empty();
+  if (!is_json) found = read_table(written, text, expected);
+  if (is_json || found.empty()) {
+    if (!is_json) found = read_plain(lines, titles, expected);
+    refuse_goal_or_size(lines.all, found, expected);
+  }
+  return found;
+}
+
 }  // namespace
 
 std::size_t count_titles(LineSpan lines, const ExpectedPosition& expected) {
@@ -412,16 +427,11 @@ PositionText load_position_text(const std::string& argument) {
 std::vector<ReadPosition> read_positions(const PositionText& source,
                                          const ExpectedPosition& expected) {
   const std::string text = plain_punctuation(source.text);
-  const Lines lines = split_lines(text);
-  const std::size_t titles = positions::count_titles(lines.all, expected);
+  const bool is_arrangement =
+      expected.puzzle == nullptr || expected.puzzle->rules->arranges_tokens();
   std::vector<positions::Reading> found =
-      positions::read_json(text, std::span(lines.all).subspan(titles), expected);
-  const bool is_json = !found.empty();
-  if (!is_json) found = positions::read_table(source.text, text, expected);
-  if (is_json || found.empty()) {
-    if (!is_json) found = positions::read_plain(lines, titles, expected);
-    positions::refuse_goal_or_size(lines.all, found, expected);
-  }
+      is_arrangement ? positions::read_arrangements(source.text, text, expected)
+                     : positions::read_entries(text, expected);
   if (found.empty())
     throw bad_input("{} holds no position", source.name.empty() ? "the text" : source.name);
   return {std::make_move_iterator(found.begin()), std::make_move_iterator(found.end())};

@@ -183,20 +183,22 @@ class BoardReplay {
   std::size_t length_ = 0;
 };
 
-// Makes the move or takes it back. Returns false if it does not apply to the state.
-bool slide_by_name(const Model& model, State& state, std::uint32_t name, bool back) {
-  if (back) {
-    for (const Arrival& arrival : model.arrivals(state.control)) {
-      if (model.moves(arrival.from)[arrival.move].name != name) continue;
-      state = model.undo(state, arrival);
-      return true;
-    }
-    return false;
-  }
-  const std::span<const Move> moves = model.moves(state.control);
-  const auto move = std::ranges::find(moves, name, &Move::name);
-  if (move != moves.end()) state = model.apply(state, *move);
-  return move != moves.end();
+// Makes the move, or takes it back.
+void make_by_name(const Puzzle& puzzle, const Moves& moves, State& state, const WordItem& move,
+                  bool back) {
+  std::set<State> reached;
+  const auto visit = [&](std::uint32_t name, const State& next) {
+    if (name == move.move) reached.insert(next);
+  };
+  const bool all =
+      back ? moves.for_each_predecessor(state, visit) : moves.for_each_successor(state, visit);
+  if (reached.empty() && !all) throw overflow();
+  if (reached.empty())
+    throw move.fault(puzzle.definition().rules->has_blank() ? "is illegal where the blank is"
+                                                            : "cannot be made there");
+  if (reached.size() > 1)
+    throw move.fault("cannot be undone: it may have come from several states");
+  state = *reached.begin();
 }
 
 // A rotation counts as no move.
@@ -258,14 +260,17 @@ Replay replay_moves(const Arrangement& start, const MoveText& moves, Notation no
 Replay replay_word(const Puzzle& puzzle, const Arrangement& start, const MoveText& moves,
                    bool undo) {
   const std::string& text = moves.word ? *moves.word : moves.text;
-  if (const auto* generators = puzzle.definition().rules.as<Generators>())
+  const auto* generators = puzzle.definition().rules.as<Generators>();
+  if (generators != nullptr && !generators->bandages.any())
     return replay_permutations(*generators, start, text, undo);
+  const Moves all = puzzle.every_move();
   State state = puzzle.state(start.tiles);
   std::size_t length = 0;
-  make_each_move(text, ListedNames(puzzle.model().move_names()), undo,
+  make_each_move(text, ListedNames(all.move_names()), undo,
                  [&](const WordItem& move, bool inverted) {
-                   if (!slide_by_name(puzzle.model(), state, move.move, inverted))
-                     throw move.fault("is illegal where the blank is");
+                   if (inverted != undo && !puzzle.model().undirected())
+                     throw move.fault("is an inverse, and the puzzle is directed");
+                   make_by_name(puzzle, all, state, move, inverted);
                    ++length;
                  });
   return {{start.size, puzzle.position(state)}, length};

@@ -46,6 +46,7 @@ void check_state(const Definition& definition, const Position& position, const P
     }
   }
   check_tokens(definition.rules, position, start);
+  definition.rules->check_start(position);
 }
 
 }  // namespace

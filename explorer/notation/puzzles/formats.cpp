@@ -76,28 +76,34 @@ void refuse_two_readings(const std::vector<WrittenGenerator>& written) {
       "brackets], and cycles inside Group(...)");
 }
 
+void name_the_rest(std::vector<std::string>& names) {
+  std::set<std::string> taken(names.begin(), names.end());
+  std::set<std::string> used;
+  std::size_t unnamed = 0;
+  for (std::string& name : names) {
+    if (!name.empty() && used.insert(name).second) continue;
+    while (taken.contains(name)) name = letter_name(unnamed++);
+  }
+}
+
 Generators settle_generators(const std::vector<WrittenGenerator>& written, std::size_t least_places,
                              std::size_t& line) {
   const std::size_t first = std::ranges::any_of(written, &WrittenGenerator::has_zero) ? 0 : 1;
   std::size_t length = std::max<std::size_t>(least_places, 1);
-  std::set<std::string> taken;
+  std::vector<std::string> names;
   for (const WrittenGenerator& generator : written) {
     length = std::max(length + first, generator.entries.size()) - first;
-    taken.insert(generator.name);
+    names.push_back(generator.name);
   }
   const auto list = std::ranges::find(written, false, &WrittenGenerator::in_cycles);
   if (list != written.end()) length = list->entries.size();
   check_generator_count(written.size(), length);
 
   Generators result;
-  std::set<std::string> used;
-  std::size_t unnamed = 0;
+  name_the_rest(names);
   for (WrittenGenerator generator : written) {
     line = generator.line;
-    std::string& name = generator.name;
-    if (name.empty() || !used.insert(name).second) {
-      while (taken.contains(name)) name = letter_name(unnamed++);
-    }
+    const std::string& name = names[result.named.size()];
     check_name(name);
     std::vector<std::size_t>& entries = generator.entries;
     if (generator.in_cycles) {

@@ -1,4 +1,4 @@
-// Permutation puzzles in the notations of other programs. docs/notations.md describes them.
+// Puzzles in the notations of other programs. docs/notations.md describes them.
 //
 // Every fault is an Error (kBadInput). A reader keeps `line` at what it is reading, so that its
 // caller can say where the fault is.
@@ -11,6 +11,7 @@
 
 #include "notation/json.hpp"
 #include "puzzle/kinds/generators.hpp"
+#include "puzzle/kinds/variables.hpp"
 #include "puzzle/puzzle.hpp"
 
 namespace antipode {
@@ -20,6 +21,14 @@ Definition read_group(std::string_view text, std::size_t& line);  // GAP, Magma,
 Definition read_generator_table(std::string_view text, std::size_t& line);  // CSV
 Definition read_ksolve(std::string_view text, std::size_t& line);
 Definition read_kpuzzle(const JsonValue& root, std::size_t& line);
+bool is_matrix_script(std::string_view text);  // if not, it is for read_group
+Definition read_matrix_script(std::string_view text, std::size_t& line);  // GAP, Magma, Sage
+Variables read_psvn(std::string_view text, std::size_t& line);
+// Rules that have no start begin at their goal, if that has few enough states.
+void start_at_goal(Definition& definition);
+
+// Names that are empty, or were used before, become a, b, and so on.
+void name_the_rest(std::vector<std::string>& names);
 
 // A generator before it is known whether places count from 0 or from 1.
 struct WrittenGenerator {

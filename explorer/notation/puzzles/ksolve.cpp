@@ -40,27 +40,30 @@ class KsolveReader {
       } else if (command == "MoveSequence" || command == "MoveAlias") {
         require(words_.size() >= 3, "a name and moves");
         derived_.push_back({std::string(words_[1]), words_from(2), line_, command == "MoveAlias"});
+      } else if (command == "Block") {
+        read_bandage();
+      } else if (command == "Illegal") {
+        read_illegal();
+      } else if (command == "Ignore") {
+        // It only says what ksolve's scrambles may leave open, and a position here says that
+        // itself.
+        read_block([](const OrbitValues&) {});
       } else {
         throw unsupported(command);
       }
     }
     add_derived_moves(generators_, derived_, line_);
+    check_turns();
     return {name_, std::move(generators_), {start_}};
   }
 
  private:
   static Error unsupported(std::string_view command) {
-    const char* feature =
-        command == "Block" || command == "Illegal" ? "moves that can be blocked"
-        : command == "Ignore"
-            ? "pieces to ignore; give them one number in Solved, and '?' as orientation"
-        : command.starts_with("Forbidden") || command == "MoveLimits" ||
-                command == "ParallelMoves" || command == "Multiplicators"
-            ? "rules for sequences of moves"
-            : nullptr;
-    if (feature == nullptr)
-      return bad_input("'{}' is not a command of a ksolve definition", printable(command, 40));
-    return bad_input("{} is not supported ({})", printable(command, 40), feature);
+    if (command.starts_with("Forbidden") ||
+        is_listed(command, "MoveLimits ParallelMoves Multiplicators"))
+      return bad_input("{} is not supported (rules for sequences of moves)",
+                       printable(command, 40));
+    return bad_input("'{}' is not a command of a ksolve definition", printable(command, 40));
   }
 
   // Finds the words of the next line that has any. A word that begins with '#' starts a comment.
@@ -154,6 +157,7 @@ class KsolveReader {
     check_generator_count(names_.size(), start_.size());
     Permutation move = identity_permutation(start_.size());
     read_block([&](OrbitValues& values) {
+      take_turns(name, values);
       set_move(values, ksolve_style ? 1 : 0, generators_.orbits, move);  // which checks the pieces
       if (!ksolve_style) return;
       const std::vector<std::size_t> twists = values.orientations;
@@ -165,8 +169,71 @@ class KsolveReader {
     generators_.named.emplace_back(name, std::move(move));
   }
 
+  // A piece with one orientation is twisted only to say that the move turns it, for a Block.
+  void take_turns(const std::string& move, OrbitValues& values) {
+    if (generators_.orbits[values.orbit].orientations > 1) return;
+    for (std::size_t slot = 0; slot < values.orientations.size(); ++slot) {
+      if (std::exchange(values.orientations[slot], 0) == 0) continue;
+      generators_.bandages.turns[move].push_back(first_sticker(values.orbit, slot));
+      if (turn_line_ == 0) turn_line_ = line_;
+    }
+  }
+
+  void check_turns() {
+    if (turn_line_ == 0 || !generators_.bandages.blocks.empty()) return;
+    line_ = turn_line_;
+    throw bad_input(
+        "this set has only the orientation 0, and a twist means something only with a Block");
+  }
+
+  std::size_t first_sticker(std::size_t orbit, std::size_t piece) const {
+    return count_stickers(std::span(generators_.orbits).first(orbit)) +
+           piece * generators_.orbits[orbit].orientations;
+  }
+
+  // A piece or a slot, which these two commands count from 1. The result counts from 0.
+  std::size_t number_in(std::size_t orbit, std::string_view word) const {
+    const PieceOrbit& set = generators_.orbits[orbit];
+    const std::size_t number = parse_count(word).value_or(0);
+    if (number - 1 >= set.pieces)
+      throw bad_input("'{}' is not from 1 to {}, as in {}", printable(word, 30), set.pieces,
+                      printable(set.name));
+    return number - 1;
+  }
+
+  void read_bandage() {
+    require(words_.size() == 1, "nothing");
+    if (start_.empty()) throw bad_input("Solved must come before a Block");
+    Bandages::Numbers& tokens = generators_.bandages.blocks.emplace_back();
+    while (next_line() && words_[0] != "End") {
+      if (words_.size() > 1) throw bad_input("Block needs the name of a set here, or End");
+      const std::size_t orbit = find_orbit(generators_.orbits, words_[0]);
+      if (!next_line()) break;
+      for (const std::string_view piece : words_)
+        tokens.push_back(first_sticker(orbit, number_in(orbit, piece)));
+    }
+    if (words_.empty()) throw bad_input("the text is cut short: Block has no End");
+    require(words_.size() == 1, "nothing");
+    generators_.bandages.check(start_.size());
+  }
+
+  void read_illegal() {
+    require(words_.size() >= 4, "a set, a slot, and the pieces that may not be in it");
+    if (start_.empty()) throw bad_input("Solved must come before Illegal");
+    const std::size_t orbit = find_orbit(generators_.orbits, words_[1]);
+    const std::size_t slot = first_sticker(orbit, number_in(orbit, words_[2]));
+    for (const std::string_view piece : std::span(words_).subspan(3)) {
+      for (std::size_t side = 0; side < generators_.orbits[orbit].orientations; ++side)
+        generators_.bandages.illegal.emplace_back(slot + side,
+                                                  first_sticker(orbit, number_in(orbit, piece)));
+    }
+    generators_.bandages.check(start_.size());
+    generators_.bandages.check_start(start_);
+  }
+
   std::string_view rest_;
   std::size_t& line_;
+  std::size_t turn_line_ = 0;  // of the first twist that only marks a turn
   std::vector<std::string_view> words_;
   std::string name_;
   Generators generators_;

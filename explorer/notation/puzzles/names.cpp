@@ -12,6 +12,7 @@
 #include "notation/source.hpp"
 #include "puzzle/families.hpp"
 #include "puzzle/kinds/board.hpp"
+#include "puzzle/named_spaces.hpp"
 #include "puzzle/validate.hpp"
 
 namespace antipode {
@@ -51,7 +52,7 @@ std::vector<std::vector<std::size_t>> parameter_lists(std::string_view text) {
   for (std::size_t first = 0; first <= text.size();) {
     const std::size_t end = std::min(text.find_first_of(",x", first), text.size());
     const std::optional<Range> range = parse_range(text.substr(first, end - first));
-    if (!range || lists[0].size() > kMaxOrbit) return {};
+    if (!range || lists[0].size() > kMaxTokens) return {};
     if (range->second - range->first >= kMostMembers / lists.size()) {
       throw bad_input("a range is limited to {} members", format_count(kMostMembers));
     }
@@ -84,10 +85,12 @@ std::vector<Definition> family_members(std::string_view argument) {
   }
   std::ranges::reverse(members);
   if (!members.empty()) return members;
+  if (family->name == kRushHour)
+    throw bad_input("write {}:BOARD. The moves are {}", kRushHour, family->moves);
   if (family->parameters.empty()) throw bad_input("{} has no parameters", family->name);
   throw bad_input("{} is not in the family: write {}:{}, with {} from {} to {}. The moves are {}",
-                  printable(argument, 40), family->name, family->parameters, family->parameters[0],
-                  family->least, family->most, family->moves);
+                  printable(argument, 40), family->name, family->parameters,
+                  family->first_parameter(), family->least, family->most, family->moves);
 }
 
 // The columns and the rows of "4x3" or "2..6x2".
@@ -146,6 +149,15 @@ std::string nearest_family(std::string_view name) {
 Board parse_board(std::string_view size) {
   const auto [columns, rows] = parse_sides(size, false);
   return {columns.first, rows.first};
+}
+
+std::optional<Definition> named_board(std::string_view argument) {
+  const std::size_t colon = argument.find(':');
+  const Family* family = find_family(lower_case(argument.substr(0, colon)));
+  if (colon == argument.npos || family == nullptr || family->name != kRushHour) return std::nullopt;
+  Definition definition = rush_hour(argument.substr(colon + 1));
+  definition.name = fmt::format("{}{}", kRushHour, argument.substr(colon));
+  return definition;
 }
 
 std::vector<Definition> named_puzzles(const std::string& name) {

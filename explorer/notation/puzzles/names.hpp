@@ -13,6 +13,9 @@ namespace antipode {
 // and names no puzzle is an Error (kBadInput).
 std::vector<Definition> named_puzzles(const std::string& name);
 
+// The same for "rush-hour:BOARD", in which capitals and full stops count.
+std::optional<Definition> named_board(std::string_view argument);
+
 std::string nearest_family(std::string_view name);  // as the end of a message
 
 }  // namespace antipode

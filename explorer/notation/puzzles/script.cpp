@@ -47,7 +47,7 @@ std::size_t string_length(std::string_view text, std::size_t at) {
 
 bool is_magma(std::string script) {
   std::erase(script, ' ');
-  return std::ranges::any_of(std::array{"PermutationGroup<", "sub<", "Sym("},
+  return std::ranges::any_of(std::array{"PermutationGroup<", "MatrixGroup<", "sub<", "Sym("},
                              [&](const char* sign) { return script.find(sign) != script.npos; });
 }
 

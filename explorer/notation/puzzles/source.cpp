@@ -37,13 +37,14 @@ bool begins_with_generators(std::string_view text) {
          (text[inner] == '(' || (text[0] == '[' && is_digit(text[inner])));
 }
 
-enum class Format : std::uint8_t { kToml, kJson, kGroup, kTable, kKsolve };
+enum class Format : std::uint8_t { kToml, kJson, kGroup, kTable, kKsolve, kPsvn };
 
 std::optional<Format> format_by_extension(const std::string& file) {
   const std::string extension = lower_case(Path(file).extension().string());
   if (extension == ".toml") return Format::kToml;
   if (is_listed(extension, ".gap .g .m .mag .magma .sage .py")) return Format::kGroup;
   if (is_listed(extension, ".tws .def .ksolve")) return Format::kKsolve;
+  if (extension == ".psvn") return Format::kPsvn;
   if (is_listed(extension, ".csv .tsv")) return Format::kTable;
   return std::nullopt;
 }
@@ -63,8 +64,8 @@ bool is_definition(const std::string& argument) {
   const std::string_view word = first_word(text, " (<[");
   return text.starts_with('{') || begins_with_generators(text) || text.find('=') < bracket ||
          text.find(":=") != std::string_view::npos || word.starts_with("Group") ||
-         word.starts_with("Permutation") || is_listed(word, "sub Subgroup SymmetricGroup") ||
-         word.ends_with('>');
+         word.starts_with("Permutation") || word == "MatrixGroup" ||
+         is_listed(word, "sub Subgroup SymmetricGroup") || word.ends_with('>');
 }
 
 Format format_by_text(std::string_view text) {
@@ -73,13 +74,15 @@ Format format_by_text(std::string_view text) {
   const std::string_view first = trimmed(lines.front().with_spaces, " \t");
   if (first.starts_with('{')) return Format::kJson;
   if (begins_with_generators(first)) return Format::kGroup;
+  if (text.find(" => ") != std::string_view::npos && !is_among('"', text) && !is_among('[', text))
+    return Format::kPsvn;
   if (!is_among('=', first)) {
     if (first.starts_with("Name") || first.starts_with("Set")) return Format::kKsolve;
     if (is_among(first.front(), "0123456789\"")) return Format::kTable;
   }
   for (const Line& line : lines) {
     const std::string_view key = first_word(line.with_spaces, " \t[].=\"");
-    const bool of_config = is_listed(key, "board graph permutation");
+    const bool of_config = is_listed(key, "board graph permutation matrices blocks rules");
     if (of_config && line.with_spaces.find(":=") == std::string_view::npos) return Format::kToml;
   }
   const bool of_group = text.find_first_of("(<") != std::string_view::npos ||
@@ -111,7 +114,10 @@ PuzzleSource read_definition(Format format, const std::string& text, const std::
   std::string config;
   try {
     Definition definition;
-    if (format == Format::kGroup) definition = read_group(plain, line);
+    if (format == Format::kGroup)
+      definition =
+          is_matrix_script(plain) ? read_matrix_script(plain, line) : read_group(plain, line);
+    if (format == Format::kPsvn) definition.rules = read_psvn(plain, line);
     if (format == Format::kTable) definition = read_generator_table(text, line);
     if (format == Format::kKsolve) definition = read_ksolve(plain, line);
     if (format == Format::kJson) {
@@ -130,6 +136,7 @@ PuzzleSource read_definition(Format format, const std::string& text, const std::
     line = 0;
     if (config.empty()) {
       check_definition(definition);
+      start_at_goal(definition);
       // PuzzleGeometry gives every puzzle the same name.
       if (definition.name.empty() || definition.name == "PuzzleGeometryPuzzle")
         definition.name = name;
@@ -180,6 +187,8 @@ PuzzleSource load_puzzle(const std::string& argument,
     const bool is_short = printable(argument, kNameCharacters) == argument;
     return read_definition(format_by_text(text), text, "", is_short ? argument : "generators");
   }
+  if (std::optional<Definition> board = named_board(argument))
+    return {{std::move(*board)}, false, {}};
   const std::string lower = lower_case(argument);
   if (has_directory_or_extension(lower)) return parse_config(read(argument), argument);
   const std::size_t from = std::min(lower.find(" from "), lower.size());

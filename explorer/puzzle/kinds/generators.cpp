@@ -15,25 +15,6 @@
 namespace antipode {
 namespace {
 
-void check_orbit_sizes(const NamedPermutations& moves) {
-  std::vector<bool> seen(moves.front().second.size());
-  for (std::size_t first = 0; first < seen.size(); ++first) {
-    if (seen[first]) continue;
-    seen[first] = true;
-    std::vector<std::size_t> orbit{first};
-    for (std::size_t i = 0; i < orbit.size(); ++i) {
-      for (const auto& [name, move] : moves) {
-        if (!seen[move[orbit[i]]]) orbit.push_back(move[orbit[i]]);
-        seen[move[orbit[i]]] = true;
-      }
-    }
-    if (orbit.size() > kMaxOrbit) {
-      throw bad_input("the moves join {} places into one orbit, and the limit is {}", orbit.size(),
-                      kMaxOrbit);
-    }
-  }
-}
-
 std::string permutation_table(const char* name, const NamedPermutations& moves) {
   std::string text = fmt::format("\n[permutation.{}]\n", name);
   for (const auto& [key, move] : moves)
@@ -107,10 +88,11 @@ void check_piece_orbit(std::span<const PieceOrbit> orbits) {
   if (std::ranges::count(orbits, last.name, &PieceOrbit::name) > 1) {
     throw bad_input("two orbits are named {}", printable(last.name));
   }
-  if (last.pieces - 1 >= kMaxOrbit || last.orientations - 1 >= kMaxOrbit) {
-    throw bad_input("orbit {} has {} and {}; each must be from 1 to the limit of {}",
+  if (last.pieces - 1 >= kMaxPlaces || last.orientations - 1 >= kMaxOrientations) {
+    throw bad_input("orbit {} has {} and {}; the limits are from 1 to {}, and from 1 to {}",
                     printable(last.name), counted(last.pieces, "piece"),
-                    counted(last.orientations, "orientation"), kMaxOrbit);
+                    counted(last.orientations, "orientation"), format_count(kMaxPlaces),
+                    kMaxOrientations);
   }
   if (last.first_piece > 1) throw bad_input("pieces count from 0 or from 1");
   if (orbits.size() > kMaxPieceOrbits) {
@@ -155,13 +137,15 @@ void Generators::check() const {
       if (!names.insert(key).second) throw bad_input("two generators are named {}", key);
     }
   }
-  if (orbits.empty()) check_orbit_sizes(named);
+  bandages.check(places());
 }
 
 void Generators::check_start(const Position& start) const {
-  if (start.size() == places()) return;
-  throw bad_input("the start has length {}, but the generators have length {}", start.size(),
-                  places());
+  if (start.size() != places()) {
+    throw bad_input("the start has length {}, but the generators have length {}", start.size(),
+                    places());
+  }
+  bandages.check_start(start);
 }
 
 std::string Generators::config(const std::vector<Position>& starts) const {
@@ -176,11 +160,13 @@ std::string Generators::config(const std::vector<Position>& starts) const {
                         in_quotes(orbit.name), orbit.pieces, orbit.orientations, orbit.first_piece);
   }
   if (!orbits.empty()) text += "]\n";
-  text += starts_config(starts, labels) + permutation_table("generators", named);
+  text += starts_config(starts, labels) + bandages.config();
+  text += permutation_table("generators", named);
   return rotations.empty() ? text : text + permutation_table("rotations", rotations);
 }
 
 Model::Parts Generators::moves(const std::vector<Places>& /*blank_sets*/) const {
+  if (bandages.any()) return bandages.moves(named);
   Model::Parts parts;
   std::vector<Move>& all = parts.moves.emplace_back();
   for (const auto& [key, permutation] : named) {
@@ -217,6 +203,7 @@ std::string Generators::token_name(std::uint32_t token) const {
 }
 
 std::string Generators::graph_key(const Position& start) const {
+  if (bandages.any()) return "";
   std::set<std::string> listed;
   for (const auto& [key, permutation] : named) {
     if (!std::ranges::is_sorted(permutation)) {

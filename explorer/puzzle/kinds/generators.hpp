@@ -4,10 +4,9 @@
 #include <span>
 
 #include "puzzle/kind.hpp"
+#include "puzzle/kinds/bandages.hpp"
 
 namespace antipode {
-
-using NamedPermutations = std::vector<std::pair<std::string, Permutation>>;
 
 // Which moves are added to the generators.
 enum class Closure : std::uint8_t { kNone, kInverses, kPowers };
@@ -46,7 +45,8 @@ struct Generators final : Kind {
   std::vector<PieceOrbit> orbits;   // if the puzzle was given as pieces
   std::vector<std::string> labels;  // if tokens were given as words: sorted, token t is labels[t]
   NamedPermutations aliases;        // further names that a word may use; they are not stored
-  std::size_t first_point = 1;      // the number of the first place, in cycles
+  Bandages bandages;
+  std::size_t first_point = 1;  // the number of the first place, in cycles
   // Of a built-in twisty puzzle: the closure that keeps its metric when only some moves are chosen.
   Closure metric = Closure::kNone;
 };

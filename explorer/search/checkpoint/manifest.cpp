@@ -121,6 +121,7 @@ void serialize(Archive& archive, ArchivedManifest& archived, unsigned version) {
   fields(m.finished, m.antipodes, m.states_per_rank);
   if (version >= 2) fields(m.symmetries);
   if (version >= 3) fields(m.table_index);
+  if (version >= 4) fields(m.goal_path);
 }
 
 std::string encode_manifest(const Manifest& manifest) {
@@ -164,6 +165,8 @@ Manifest decode_manifest(const std::string& text, const std::string& file) {
     throw damaged("its manifest cannot be read");
   }
   if (manifest.finished && manifest.layers.empty()) throw damaged("it has no layers");
+  if (manifest.goal_path.size() > manifest.layers.size())
+    throw damaged("its goal is past its layers");
   if (!has_possible_sizes(manifest.layers)) throw damaged("a layer has an impossible size");
   if (printable(manifest.checksum_kind) != manifest.checksum_kind) {
     throw damaged("its manifest cannot be read");

@@ -9,7 +9,7 @@
 
 namespace antipode {
 
-constexpr std::uint64_t kCheckpointVersion = 3;
+constexpr std::uint64_t kCheckpointVersion = 4;
 
 struct Manifest {
   // Which search this is.
@@ -35,6 +35,7 @@ struct Manifest {
   // Spool::index, if the search is for a table. Each generation then has a spool. From version 3
   // on.
   std::vector<std::uint64_t> table_index;
+  std::vector<State> goal_path;  // once a goal has been reached; from version 4 on
 
   // A finished search keeps its answer, and none of the engine's files.
   bool finished = false;

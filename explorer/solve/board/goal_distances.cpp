@@ -47,13 +47,14 @@ BlankPath GoalDistances::solve(const SmallBoard& board, std::uint64_t& nodes) co
     ++nodes;
     return raw(table_->distance(state).value());
   };
-  const auto moves_of = [&](Control blank) { return std::span(moves_[raw(blank)]); };
+  const auto for_each_move = [&](const State& from, const auto& visit) {
+    for (const Move& move : moves_[raw(from.control)])
+      visit(raw(move.to), puzzle_.model().apply(from, move));
+  };
   const State state = puzzle_.state(as_position(board, home_));
   BlankPath path{static_cast<SmallCell>(state.control)};
-  for (const Move& move :
-       descend(puzzle_.model().permutations(), state, distance_of(state), moves_of, distance_of)) {
-    path.push_back(static_cast<SmallCell>(move.to));
-  }
+  for (const std::uint32_t blank : descend(state, distance_of(state), for_each_move, distance_of))
+    path.push_back(static_cast<SmallCell>(blank));
   return path;
 }
 

@@ -9,8 +9,9 @@ WordList every_model_word(const Model& model, const State& start, std::size_t le
                           const HasWord& has_word) {
   const auto moves_from = [&](const State& state) {
     std::vector<std::pair<std::uint32_t, State>> next;
-    for (const Move& move : model.moves(state.control))
-      next.emplace_back(move.name, model.apply(state, move));
+    model.for_each_successor(
+        state, [&](std::uint32_t name, const State& after) { next.emplace_back(name, after); });
+    next.erase(std::unique(next.begin(), next.end()), next.end());  // a block may have two paths
     return next;
   };
   const auto goal_at = [&](const State& state) {

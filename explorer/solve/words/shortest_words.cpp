@@ -31,6 +31,7 @@ constexpr double kNodesBeforePatterns = 1 << 26;
 constexpr double kRoundGrowth = 4;
 constexpr double kWordNodesPerSecond = 1e7;  // for one thread, on the low side
 constexpr double kTableOverSearch = 2;  // the time to keep every distance, over that to count them
+constexpr double kMemoryShare = 0.4;
 constexpr double kFewestEntries = 64;
 // With no time limit, a search that cannot grow gives up at this many nodes for each byte.
 constexpr double kMostNodesPerByte = 30;
@@ -41,11 +42,10 @@ struct OutOfTime {};
 
 Word word_down(const Model& model, const State& state, std::size_t distance,
                const auto& distance_of) {
-  const auto moves_of = [&](Control control) { return model.moves(control); };
-  Word word;
-  for (const Move& move : descend(model.permutations(), state, distance, moves_of, distance_of))
-    word.push_back(move.name);
-  return word;
+  const auto for_each_move = [&](const State& from, const auto& visit) {
+    model.for_each_successor(from, visit);
+  };
+  return descend(state, distance, for_each_move, distance_of);
 }
 
 }  // namespace
@@ -186,7 +186,9 @@ class WordSolver::Attempt {
 
   double cost_of_distances() const {
     const Model& model = solver_.backward_;
-    if (DistanceTable::bytes_to_search(model).value_or(kNever) > memory_share()) return kNever;
+    if (model.permuting() == nullptr ||
+        DistanceTable::bytes_to_search(model).value_or(kNever) > memory_share())
+      return kNever;
     const Footprint needs = dense::footprint(model, 1, {.threads = options_.threads});
     return (needs.set_up_seconds + kTableOverSearch * needs.search_seconds) * kWordNodesPerSecond;
   }
@@ -218,7 +220,7 @@ class WordSolver::Attempt {
     const double entries = std::min(affordable / (PatternSearch::kTables * (1 + mean_moves(model))),
                                     memory_share() / PatternSearch::bytes_per_entry(model));
     if (entries > std::max(kFewestEntries, 3 * solver_.pattern_entries_) &&
-        solver_.reachability_->group()) {
+        model.action() == nullptr && solver_.reachability_->group()) {
       building_ = true;
       solver_.pattern_entries_ = 0;
       solver_.patterns_.emplace(model, solver_.backward_, *solver_.reachability_, entries,
@@ -249,7 +251,7 @@ class WordSolver::Attempt {
   }
 
   // The stored states may take this much, and so may the tables.
-  double memory_share() const { return 0.4 * static_cast<double>(options_.memory_bytes); }
+  double memory_share() const { return kMemoryShare * static_cast<double>(options_.memory_bytes); }
 
   // What a table may cost, so as to leave half of the time.
   double nodes_in_time() const {
@@ -283,37 +285,58 @@ class WordSolver::Attempt {
   bool building_ = false;
 };
 
-Model reversed(const Model& model, std::vector<State> starts) {
-  Model::Parts parts{.moves = std::vector<std::vector<Move>>(model.controls()),
-                     .move_names = model.move_names(),
-                     .starts = std::move(starts)};
-  for (const Permutation& permutation : model.permutations()) {
-    parts.permutations.push_back(inverse(permutation));
-  }
-  for (std::uint32_t from = 0; from < model.controls(); ++from) {
-    for (const Move& move : model.moves(Control{from})) {
-      parts.moves[raw(move.to)].push_back({Control{from}, move.permutation, move.name});
-    }
-  }
-  return Model(std::move(parts));
-}
-
 std::vector<State> replay(const Model& model, const State& state, const Word& word) {
   std::vector<State> path{state};
   for (const std::uint32_t name : word) {
-    const std::span<const Move> moves = model.moves(path.back().control);
-    const auto move = std::ranges::find(moves, name, &Move::name);
-    if (move == moves.end()) return {state};
-    path.push_back(model.apply(path.back(), *move));
+    std::optional<State> reached;
+    model.for_each_successor(path.back(), [&](std::uint32_t made, const State& next) {
+      if (made == name) reached = next;
+    });
+    if (!reached) return {state};
+    path.push_back(std::move(*reached));
   }
   return path;
+}
+
+NearestGoals nearest_goals(const Model& model, const State& position,
+                           const SolverOptions& options) {
+  const Stopwatch watch;
+  std::atomic<std::uint64_t> nodes = 0;
+  const Workers workers{options.threads, [&](std::uint64_t more) {
+                          nodes += more;
+                          options.poll();
+                          if (watch.seconds() > options.seconds_each) throw OutOfTime{};
+                        }};
+  const double bytes = 2 * kMemoryShare * static_cast<double>(options.memory_bytes);
+  VisitedStates visited(model, {&position, 1});
+  NearestGoals found;
+  try {
+    while (visited.frontier() > 0) {
+      visited.for_each_in_frontier([&](const State& state) {
+        if (model.action()->is_goal(state.tokens)) found.goals.push_back(state);
+      });
+      if (!found.goals.empty()) break;
+      ++found.search.lower_bound;
+      options.progress({fmt::format("looking for {} moves", found.search.lower_bound), "nodes",
+                        static_cast<double>(nodes)});
+      if (!visited.add_layer(workers, bytes)) break;
+    }
+    if (found.goals.empty())
+      found.search.end =
+          visited.frontier() == 0 ? WordResult::End::kUnsolvable : WordResult::End::kOutOfMemory;
+  } catch (const OutOfTime&) {
+    found.search.end = WordResult::End::kOutOfTime;
+  }
+  found.search.nodes = nodes;
+  found.search.seconds = watch.seconds();
+  return found;
 }
 
 WordSolver::WordSolver(const Model& model, std::vector<State> goals, const SolverOptions& options)
     : model_(model),
       options_(options),
       goals_(std::move(goals)),
-      backward_(reversed(model, goals_)),
+      backward_(model.reversed(goals_)),
       near_goals_(backward_, backward_.starts()) {}
 
 WordResult WordSolver::solve(const State& position) {

@@ -13,9 +13,6 @@
 
 namespace antipode::solve {
 
-// The model with every move turned round, under its own name, and with other starts.
-Model reversed(const Model& model, std::vector<State> starts);
-
 // The state before the moves, and after each. A move that does not apply leaves only the first.
 std::vector<State> replay(const Model& model, const State& state, const Word& word);
 
@@ -38,6 +35,14 @@ struct WordResult {
     return end == End::kOutOfDepth ? std::optional(Cut::kDepth) : std::nullopt;
   }
 };
+
+// For a goal that leaves places open: its states at the least distance from the position. If there
+// are none, `search` says why.
+struct NearestGoals {
+  std::vector<State> goals;
+  WordResult search;
+};
+NearestGoals nearest_goals(const Model& model, const State& position, const SolverOptions& options);
 
 class WordSolver {
  public:

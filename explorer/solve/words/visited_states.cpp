@@ -35,7 +35,9 @@ int slot_bits_for(std::size_t states) {
 VisitedStates::VisitedStates(const Model& model, std::span<const State> roots)
     : model_(&model), moves_(std::max(1.0, mean_moves(model))), token_bytes_(model.length()) {
   const auto wide = [](Token token) { return token > 0xFF; };
-  if (std::ranges::any_of(roots[0].tokens, wide)) token_bytes_ *= 2;
+  if (model.action() != nullptr ? model.token_bytes() == 2
+                                : std::ranges::any_of(roots[0].tokens, wide))
+    token_bytes_ *= 2;
   record_bytes_ = token_bytes_ + (model.controls() > 1 ? sizeof(Control) : 0);
   reserve(roots.size(), {});
   insert(encode(roots));
@@ -85,6 +87,18 @@ void VisitedStates::hash(Records& records) const {
 }
 
 void VisitedStates::make_children(std::size_t first, std::size_t end, Records& children) const {
+  if (model_->action() != nullptr) {
+    std::vector<State> successors;
+    State state;
+    for (std::size_t i = first; i < end; ++i) {
+      decode(record(i), state);
+      if (!model_->for_each_successor(
+              state, [&](std::uint32_t, const State& next) { successors.push_back(next); }))
+        throw overflow();
+    }
+    children = encode(successors);
+    return;
+  }
   std::size_t count = 0;
   for (std::size_t i = first; i < end; ++i) count += model_->moves(control_of(record(i))).size();
   children.bytes.resize(count * record_bytes_);
@@ -196,6 +210,14 @@ void VisitedStates::for_each(const std::function<void(const State&, std::size_t)
       decode(record(number), state);
       visit(state, depth);
     }
+  }
+}
+
+void VisitedStates::for_each_in_frontier(const std::function<void(const State&)>& visit) const {
+  State state;
+  for (std::size_t number = size() - frontier(); number < size(); ++number) {
+    decode(record(number), state);
+    visit(state);
   }
 }
 

@@ -29,11 +29,12 @@ class VisitedStates {
   // The model must outlive this. The roots may have other tokens than its starts.
   VisitedStates(const Model& model, std::span<const State> roots);
 
-  // These four, and the search for a state, know only of finished layers.
+  // These five, and the search for a state, know only of finished layers.
   std::size_t radius() const { return layer_ends_.size() - 1; }
   std::size_t size() const { return layer_ends_.back(); }
   std::size_t frontier() const { return layer_size(radius()); }  // 0 if there are no more states
   void for_each(const std::function<void(const State&, std::size_t depth)>& visit) const;
+  void for_each_in_frontier(const std::function<void(const State&)>& visit) const;
   std::optional<std::size_t> depth(const State& state) const;
 
   double frontier_nodes() const;  // about how many states the frontier's moves lead to

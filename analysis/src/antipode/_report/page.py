@@ -11,7 +11,7 @@ from .._analysis.families import Family, find_families
 from .._render.html import render
 from .._render.text import counted
 from .._result import Result, key_figures
-from .._store.definition import Permutation, cycles, generators, rules_of
+from .._store.definition import Permutation, changes_tokens, cycles, generators, rules_of
 from .figures import PLOTS, TRENDS, figure, figures_for, image_bytes, result_list, trends_for
 from .parameter import Against, Parameter, parameter_of
 from .plots import distinct_labels
@@ -33,7 +33,7 @@ def _images(names: Sequence[str], results: Sequence[Result]) -> dict[str, str]:
 def _token_colours(puzzle: Mapping[str, Any]) -> dict[int, str]:
     """If tokens repeat, a colour for each kind."""
     kinds = sorted(set(puzzle["starts"][0]) - ({0} if any(puzzle["blanks"]) else set()))
-    if puzzle["distinct_tokens"] or puzzle["kind"] == "custom":
+    if puzzle["distinct_tokens"] or puzzle["kind"] == "custom" or changes_tokens(puzzle):
         return {}
     if len(kinds) <= len(_TOKEN_COLOURS):
         return dict(zip(kinds, _TOKEN_COLOURS, strict=False))

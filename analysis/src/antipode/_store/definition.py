@@ -24,13 +24,19 @@ def _parse(definition: str) -> dict[str, Any]:
 
 
 def rules_of(puzzle: Mapping[str, Any]) -> Mapping[str, Any]:
-    """The table [board], [graph] or [permutation]. A space defined in C++ has none."""
+    """Its table in the config, such as [board]. A space defined in C++ has none."""
     return {} if puzzle["kind"] == "custom" else _parse(puzzle["definition"])[puzzle["kind"]]
 
 
 def generators(puzzle: Mapping[str, Any]) -> dict[str, Permutation]:
     """By name. Only a permutation puzzle has any."""
-    return {name: tuple(images) for name, images in rules_of(puzzle).get("generators", {}).items()}
+    listed = rules_of(puzzle)["generators"] if puzzle["kind"] == "permutation" else {}
+    return {name: tuple(images) for name, images in listed.items()}
+
+
+def changes_tokens(puzzle: Mapping[str, Any]) -> bool:
+    """If not, every position is an arrangement of the start's tokens."""
+    return puzzle["kind"] in ("matrices", "blocks", "rules")
 
 
 def cells(puzzle: Mapping[str, Any]) -> list[tuple[int, int]]:

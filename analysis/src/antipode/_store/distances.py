@@ -11,6 +11,7 @@ import h5py  # type: ignore[import-untyped]
 import numpy as np
 from numpy.typing import NDArray
 
+from .definition import changes_tokens
 from .file import Source, decoded, open_result, require_intact
 
 Int64s = NDArray[np.int64]
@@ -114,7 +115,7 @@ def _as_rows(puzzle: Mapping[str, Any], positions: Any) -> Int64s:
         raise ValueError(f"a position of {puzzle['name']} is {len(tiles)} whole numbers")
     rows = given.reshape(len(given), len(tiles)).astype(np.int64)
     wrong = (np.sort(rows, axis=1) != tiles).any(axis=1)
-    if wrong.any():
+    if wrong.any() and not changes_tokens(puzzle):
         raise ValueError(f"{rows[wrong][0].tolist()} does not have the puzzle's tiles, {tiles}")
     return rows
 

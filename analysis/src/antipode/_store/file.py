@@ -116,6 +116,13 @@ def read_texts(dataset: h5py.Dataset) -> tuple[str, ...]:
     return tuple(decoded(text) for text in dataset[()])
 
 
+def read_positions(dataset: h5py.Dataset) -> Integers:
+    """A row for each. A matrix's negative entries are stored in two's complement."""
+    rows: Integers = dataset[()]
+    of_matrices = decoded(dataset.file["puzzle"].attrs["kind"]) == "matrices"
+    return rows.view(np.int32) if of_matrices and rows.itemsize == 4 else rows
+
+
 def read_rows(group: h5py.Group, name: str) -> list[list[int]]:
     """A table's rows, without their padding."""
     table: list[list[int]] = group[name][()].tolist()

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .definition import Permutation, cells, generators, inverse, rules_of
+from .definition import Permutation, cells, changes_tokens, generators, inverse, rules_of
 from .file import Integers
 from .graph import Graph
 
@@ -49,6 +49,11 @@ def _as_keys(states: Integers) -> NDArray[np.void]:
 
 
 def with_every_move(graph: Graph, puzzle: Mapping[str, Any]) -> Graph:
+    if changes_tokens(puzzle) or "blocks" in rules_of(puzzle):
+        raise ValueError(
+            "a multigraph in Python is for moves that permute places. For this puzzle, "
+            "use export(data='edges', multigraph=True)"
+        )
     named = generators(puzzle)
     everywhere = np.arange(len(graph.states))
     moves = [(name, everywhere, images) for name, images in named.items()]

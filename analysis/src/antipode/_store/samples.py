@@ -8,7 +8,7 @@ import h5py  # type: ignore[import-untyped]
 import numpy as np
 from numpy.typing import NDArray
 
-from .file import Integers, optional_library
+from .file import Integers, optional_library, read_positions
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,4 +53,4 @@ def read_samples(group: h5py.Group, move_names: tuple[str, ...]) -> Samples:
     moves = [tuple(names[first:end]) for first, end in pairwise(offsets.tolist())]
     mask = np.zeros((len(depths), len(move_names)), np.bool_)
     mask[np.repeat(np.arange(len(depths)), np.diff(offsets)), numbers] = True
-    return Samples(group["positions"][()], depths, moves, mask, move_names)
+    return Samples(read_positions(group["positions"]), depths, moves, mask, move_names)

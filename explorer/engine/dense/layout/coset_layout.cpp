@@ -22,6 +22,16 @@ Renamings renamings_of(const Model& model, bool coloured) {
   }
 }
 
+Tower tower_of(const Renamings& renamings, std::uint64_t fibres, const LayoutChoice& choice) {
+  try {
+    return {renamings.group(), choice.tower.empty()
+                                   ? TowerChoice::best(renamings.group(), fibres)
+                                   : TowerChoice::from_words(choice.tower, renamings.labels())};
+  } catch (const TooCostly&) {
+    throw bad_input("its group is too large to analyse");
+  }
+}
+
 std::uint64_t checked_fibres(const Renamings& renamings) {
   if ((renamings.fibres() * renamings.group().order()).approximate() >= 0x1p63) {
     throw bad_input("its states are too many to index (over 2^63)");
@@ -98,11 +108,10 @@ class CosetLayout::Ranges final : public Classes {
 
 CosetLayout::CosetLayout(const Model& model, LayoutChoice choice)
     : Layout(model, std::move(choice)),
-      renamings_(renamings_of(model, coloured())),
+      permuting_(*model.permuting()),
+      renamings_(renamings_of(permuting_, coloured())),
       fibre_count_(checked_fibres(renamings_)),
-      tower_(renamings_.group(), choice_.tower.empty()
-                                     ? TowerChoice::best(renamings_.group(), fibre_count_)
-                                     : TowerChoice::from_words(choice_.tower, renamings_.labels())),
+      tower_(tower_of(renamings_, fibre_count_, choice_)),
       point_of_(inverse(tower_.choice().order)) {
   constexpr double kQuickSteps = 1e6;
   choice_.tower = tower_.choice().words();
@@ -111,16 +120,16 @@ CosetLayout::CosetLayout(const Model& model, LayoutChoice choice)
   const auto fibres = static_cast<double>(fibre_count_);
   shape_.strips = fibre_count_ * tower_.ranks().index(0, tower_.choice().strip_level);
   shape_.patterns = shape_.stored_patterns = tower_.patterns();
-  shape_.table_bytes = fibres * Fibres::bytes_each(model) +
+  shape_.table_bytes = fibres * Fibres::bytes_each(permuting_) +
                        static_cast<double>(format_.lane_links.size() * sizeof(LaneLink) +
                                            format_.states * renamings_.labels() * sizeof(Place) +
-                                           model.controls() * model.length() * sizeof(Place));
+                                           model.controls() * permuting_.length() * sizeof(Place));
   shape_.quick_arcs =
-      fibres * mean_moves(model) * static_cast<double>(model.length()) <= kQuickSteps;
+      fibres * mean_moves(model) * static_cast<double>(permuting_.length()) <= kQuickSteps;
 }
 
 const Fibres& CosetLayout::fibres() const {
-  std::call_once(listed_, [&] { fibres_.emplace(model_, renamings_, coloured()); });
+  std::call_once(listed_, [&] { fibres_.emplace(permuting_, renamings_, coloured()); });
   return *fibres_;
 }
 
@@ -128,13 +137,13 @@ const Fibres& CosetLayout::fibres() const {
 void CosetLayout::take_fingerprint() {
   fingerprint_ =
       checksum(choice_.tower.data(), choice_.tower.size() * sizeof(std::uint64_t), colours());
-  for (const State& start : model_.starts())
+  for (const State& start : permuting_.starts())
     fingerprint_ = checksum(start.tokens, mix(fingerprint_) + raw(start.control));
   std::vector<std::uint64_t> hashes;
-  for (const Permutation& permutation : model_.permutations())
+  for (const Permutation& permutation : permuting_.permutations())
     hashes.push_back(checksum(permutation, 0));
-  for (std::uint32_t control = 0; control < model_.controls(); ++control) {
-    for (const Move& move : model_.moves(Control{control})) {
+  for (std::uint32_t control = 0; control < permuting_.controls(); ++control) {
+    for (const Move& move : permuting_.moves(Control{control})) {
       fingerprint_ = mix(mix(fingerprint_ + control) + raw(move.to)) ^ hashes[move.permutation];
     }
   }
@@ -144,13 +153,13 @@ void CosetLayout::take_fingerprint() {
 // will the rest.
 double CosetLayout::count_link_tables() const {
   constexpr std::uint64_t kSampledArcs = 4000;
-  const double all_arcs = static_cast<double>(shape_.strips) * mean_moves(model_);
+  const double all_arcs = static_cast<double>(shape_.strips) * mean_moves(permuting_);
   const double most = std::min(all_arcs, static_cast<double>(strip_states()));
   if (!shape_.quick_arcs || most <= kSampledArcs) return most;
   std::unordered_set<std::uint64_t> keys;
   std::vector<StripArc> found;
   std::size_t in_first_half = 0;
-  const std::uint64_t half = kSampledArcs / 2 / most_arcs(model_) + 2;
+  const std::uint64_t half = kSampledArcs / 2 / most_arcs(permuting_) + 2;
   for (std::uint64_t sample = 0; sample < 2 * half; ++sample) {
     if (sample == half) in_first_half = keys.size();
     arcs(StripId{mix(sample + 1) % shape_.strips}, Direction::kPredecessors, found);
@@ -184,7 +193,7 @@ StripId CosetLayout::split_off_strip(std::uint32_t fibre, Permutation& y) const 
   thread_local Permutation back;
   least = y;
   tower_.ranks().unrank(least, 0, level, level);
-  back.resize(model_.length());
+  back.resize(permuting_.length());
   for (std::size_t point = 0; point < least.size(); ++point) back[least[point]] = point;
   for (Place& image : y) image = back[image];
   return StripId{rank * fibre_count_ + fibre};
@@ -200,8 +209,11 @@ void CosetLayout::arcs(StripId strip, Direction direction, std::vector<StripArc>
   arcs.clear();
   const auto add = [&](std::uint32_t move, Control control, std::uint32_t,
                        const Permutation& places) {
-    for (std::size_t place = 0; place < here.size(); ++place) there[places[place]] = here[place];
-    const auto other = all.find(all.component(fibre), control, there);
+    std::optional<std::uint32_t> other = fibre;
+    if (fibre_count_ > 1) {
+      for (std::size_t place = 0; place < here.size(); ++place) there[places[place]] = here[place];
+      other = all.find(all.component(fibre), control, there);
+    }
     if (!other) return;
     for (std::size_t point = 0; point < y.size(); ++point) y[point] = places[least[point]];
     const StripId neighbour = split_off_strip(*other, y);
@@ -211,7 +223,7 @@ void CosetLayout::arcs(StripId strip, Direction direction, std::vector<StripArc>
     arcs.push_back({neighbour, key, move});
   };
   for_each_move(all.control(fibre), direction, add);
-  if (!model_.distinct_tokens()) drop_loops_and_parallels(strip, arcs);
+  if (!permuting_.distinct_tokens()) drop_loops_and_parallels(strip, arcs);
 }
 
 void CosetLayout::link_blocks(std::uint64_t key, std::span<BlockLink> by_pattern) const {
@@ -228,7 +240,8 @@ std::unique_ptr<Classes> CosetLayout::classes(ClassChoice choice) const {
 }
 
 std::optional<Location> CosetLayout::locate(const State& state) const {
-  const std::optional<Labelled> labelled = renamings_.label(state);
+  const std::optional<State> moved = model_.to_permuting(state);
+  const std::optional<Labelled> labelled = moved ? renamings_.label(*moved) : std::nullopt;
   if (!labelled) return std::nullopt;
   Permutation y;
   find_places(labelled->state.tokens, y);
@@ -247,15 +260,18 @@ void CosetLayout::append_states(StripId strip, std::size_t pattern, const Block&
   const Permutation places = permuted(least_in(strip), tower_.first_of(pattern));
   Sequence tokens(places.size());  // by point
   std::ranges::transform(tower_.choice().order, tokens.begin(), token);
-  Sequence state(model_.length());
+  Sequence state(permuting_.length());
   std::ranges::transform(fibres().sequence(fibre), state.begin(), token);
   const Control control = fibres().control(fibre);
+  Sequence matrix;
   bits.for_each([&](std::size_t bit) {
     const Place* h = tower_.at_bit(bit);
     for (std::size_t point = 0; point < places.size(); ++point)
       state[places[h[point]]] = tokens[point];
     batch.controls.push_back(control);
-    batch.tokens.insert(batch.tokens.end(), state.begin(), state.end());
+    if (model_.action() != nullptr) matrix = model_.from_permuting({control, state}).tokens;
+    const Sequence& listed = model_.action() != nullptr ? matrix : state;
+    batch.tokens.insert(batch.tokens.end(), listed.begin(), listed.end());
   });
 }
 

@@ -51,6 +51,7 @@ class CosetLayout final : public Layout {
   // Returns y's strip, and replaces y = r k by k.
   StripId split_off_strip(std::uint32_t fibre, Permutation& y) const;
 
+  const Model& permuting_;  // the model, or the same with permutations in place of its matrices
   Renamings renamings_;
   std::uint64_t fibre_count_;
   Tower tower_;

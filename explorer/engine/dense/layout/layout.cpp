@@ -31,7 +31,10 @@ std::unique_ptr<Layout> with_mirror(std::unique_ptr<Layout> usual,
 
 Layout::Layout(const Model& model, LayoutChoice choice)
     : model_(model), choice_(std::move(choice)) {
-  for (const Permutation& permutation : model.permutations())
+  if (model.is_guarded()) throw bad_input("its moves depend on the state");
+  if (model.permuting() == nullptr)
+    throw bad_input("its matrices do not permute a set of vectors that is small enough");
+  for (const Permutation& permutation : model.permuting()->permutations())
     inverses_.push_back(inverse(permutation));
 }
 

@@ -122,15 +122,16 @@ class Layout {
   // The neighbour has that control value, and the token at place i here is at places[i] there.
   template <class Visit>
   void for_each_move(Control control, Direction direction, Visit visit) const {
+    const Model& model = *model_.permuting();
     std::uint32_t index = 0;
     if (direction == Direction::kSuccessors) {
-      for (const Move& move : model_.moves(control))
+      for (const Move& move : model.moves(control))
         visit(index++, move.to, move.permutation, inverses_[move.permutation]);
       return;
     }
-    for (const Arrival& arrival : model_.arrivals(control)) {
-      const std::uint32_t permutation = model_.moves(arrival.from)[arrival.move].permutation;
-      visit(index++, arrival.from, permutation, model_.permutations()[permutation]);
+    for (const Arrival& arrival : model.arrivals(control)) {
+      const std::uint32_t permutation = model.moves(arrival.from)[arrival.move].permutation;
+      visit(index++, arrival.from, permutation, model.permutations()[permutation]);
     }
   }
 

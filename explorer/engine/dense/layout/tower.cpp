@@ -7,6 +7,7 @@
 
 #include "base/error.hpp"
 #include "base/hash.hpp"
+#include "group/orbits.hpp"
 
 namespace antipode::dense {
 namespace {
@@ -129,6 +130,36 @@ class TowerSearch {
   std::uint64_t draws_ = 0;
 };
 
+// If the block's group has too large an index in the one before it, a point that it fixes may give
+// a group in between. Putting that point earlier leaves the block's elements their numbers.
+void add_level_before_block(const StabiliserChain& group, TowerChoice& choice) {
+  const CosetRanks ranks(group, choice.order);
+  const std::size_t level = choice.block_level;
+  if (level == 0 || ranks.index(level - 1, level) <= kMaxPatterns) return;
+  const StabiliserChain chain = group.rebased(choice.order);
+  std::vector<Permutation> generators;
+  // It is called for one level and then for the one before, and adds that one's generators.
+  const auto orbits_from = [&](std::size_t first, std::size_t end) {
+    for (; first < end; ++first) {
+      const std::vector<Permutation>& more = chain.levels()[first].generators;
+      generators.insert(generators.end(), more.begin(), more.end());
+    }
+    return orbits_of(group.points(), generators);
+  };
+  std::vector<bool> is_fixed(group.points());
+  for (const std::vector<Place>& orbit : orbits_from(level, ranks.levels()))
+    is_fixed[orbit.front()] = orbit.size() == 1;
+  for (const std::vector<Place>& orbit : orbits_from(level - 1, level)) {
+    const auto point = std::ranges::find_if(orbit, [&](Place each) { return is_fixed[each]; });
+    const std::size_t patterns = ranks.index(level - 1, level) / orbit.size();
+    if (point == orbit.end() || patterns < 2 || patterns > kMaxPatterns) continue;
+    const auto at = std::ranges::find(choice.order, *point);
+    std::rotate(choice.order.begin() + ranks.base(level - 1), at, at + 1);
+    choice.strip_level = ++choice.block_level;
+    return;
+  }
+}
+
 std::size_t checked_block_level(const CosetRanks& ranks, const TowerChoice& choice) {
   if (choice.strip_level > choice.block_level || choice.block_level > ranks.levels() ||
       ranks.index(choice.strip_level, choice.block_level) > kMaxPatterns ||
@@ -143,6 +174,7 @@ std::size_t checked_block_level(const CosetRanks& ranks, const TowerChoice& choi
 TowerChoice TowerChoice::best(const StabiliserChain& group, std::uint64_t fibres) {
   constexpr std::uint64_t kEnoughStrips = 100;  // for ranks and threads to share
   TowerChoice choice = TowerSearch(group).run();
+  add_level_before_block(group, choice);
   const CosetRanks ranks(group, choice.order);
   while (choice.strip_level > 0 &&
          ranks.index(choice.strip_level - 1, choice.block_level) <= kMaxPatterns &&

@@ -35,7 +35,9 @@ std::vector<Demand> demand_from_sample(WorkerPool& pool, const Expansion& expans
     for (std::uint32_t c = 0; c < bytes.size(); ++c) {
       const Segments segments = expansion.source.segments(Control{c});
       if (segments.empty()) continue;
-      const std::uint64_t own = expansion.source_sizes[c] / pool.cluster.size();
+      const auto own = static_cast<std::uint64_t>(static_cast<double>(expansion.source_sizes[c]) *
+                                                  expansion.space.share_stored(Control{c}) /
+                                                  pool.cluster.size());
       const Records sample =
           worker.reader
               .read_all(segments.first(1), expansion.space.width(Control{c}), worker.records)

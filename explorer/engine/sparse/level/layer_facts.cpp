@@ -135,6 +135,10 @@ void LayerDigest::observe(Control control, Records records, StateCounts& counts)
     counts.by_control[own] += states.count;
     counts.checksum += offer(own, states, std::identity(), antipodes);
     if (samples.picks.k() > 0) offer(own, states, with_seed, samples);
+    if (goal.picks.k() == 0) return;
+    Buffer<Word64> goals;
+    space_.select_goals(own, states, goals);
+    offer(own, as_records(goals, states.width), std::identity(), goal);
   });
 }
 
@@ -187,7 +191,8 @@ std::vector<Sample> make_samples(WorkerPool& pool, const Space& space, TopK<Pick
         unpacked = states_of(
             space, std::span(winners).subspan(i, std::min(kUnpackedAtOnce, winners.size() - i)));
       State& state = unpacked[i % kUnpackedAtOnce];
-      for (State& before : space.predecessors(state)) {
+      std::vector<State> predecessors = space.predecessors(state).value();
+      for (State& before : predecessors) {
         auto& [states, bits] = waiting[before.control];
         states.push_back(std::move(before));
         bits.push_back(bit++);

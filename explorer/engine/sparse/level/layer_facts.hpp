@@ -46,18 +46,24 @@ class SharedPicks {
   std::atomic<Word64> bound_;
 };
 
+// Until it has found the goal a search keeps all its layers, to find the way there.
+inline bool seeks_goal(const Space& space, const EngineSettings& settings) {
+  return space.traits().has_goal && !settings.goal_found;
+}
+
 // What this rank has seen of one layer.
 class LayerDigest {
  public:
   LayerDigest(const Space& space, const EngineSettings& settings)
       : antipodes(settings.antipodes),
         samples(settings.samples),
+        goal(seeks_goal(space, settings) ? 1 : 0),
         space_(space),
         seed_(settings.seed),
         by_control_(space.controls()) {}
 
-  // Counts the states that stored records stand for, and offers them as antipodes and samples.
-  // Threads may call it at once, and again with the same records.
+  // Counts the states that stored records stand for, and offers them as antipodes, samples and
+  // goals. Threads may call it at once, and again with the same records.
   void observe(Control control, Records records, StateCounts& counts);
   void add(const StateCounts& counts);  // once for each record
   std::uint64_t own_states() const;
@@ -65,6 +71,7 @@ class LayerDigest {
 
   SharedPicks antipodes;
   SharedPicks samples;
+  SharedPicks goal;
 
  private:
   template <class Priority>

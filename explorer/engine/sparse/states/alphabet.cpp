@@ -20,16 +20,44 @@ PieceSet place_by_place(const std::vector<std::vector<Place>>& pieces) {
 }  // namespace
 
 Alphabet::Alphabet(const Model& model, bool by_pieces) : homes_(model.length()) {
+  if (model.action() != nullptr) {
+    add_sets_of_values(*model.action());
+    return;
+  }
   const std::vector<PieceSet> orbits =
       by_pieces ? find_pieces(model.length(), model.permutations())
                 : std::vector{place_by_place({identity_permutation(model.length())})};
   for (const PieceSet& orbit : orbits) {
     SlotSet set = number_tuples(model, orbit);
     if (set.tuples.size() > kCodes) set = number_tuples(model, place_by_place(orbit.pieces));
-    set.first_slot = slots_;
-    slots_ += set.pieces.size() * set.slots_per_piece();
-    sets_.push_back(std::move(set));
+    add_set(std::move(set));
   }
+}
+
+void Alphabet::add_set(SlotSet set) {
+  set.first_slot = slots_;
+  slots_ += set.pieces.size() * set.slots_per_piece();
+  sets_.push_back(std::move(set));
+}
+
+void Alphabet::add_sets_of_values(const Action& action) {
+  std::map<std::uint32_t, SlotSet> by_kinds;
+  for (Place place = 0; const std::uint32_t kinds : action.facts().token_kinds)
+    by_kinds[kinds].pieces.push_back({place++});
+  for (auto& [kinds, set] : by_kinds) {
+    for (std::uint32_t token = 0; token < kinds; ++token) {
+      set.tuples.push_back({static_cast<Token>(token)});
+      if (kinds <= kCodes) set.codes[set.tuples.back()] = token;
+    }
+    settle(set.pieces);
+    add_set(std::move(set));
+  }
+}
+
+std::vector<std::size_t> Alphabet::slots_of(std::size_t place) const {
+  const SlotSet& set = sets_[homes_[place].set];
+  const std::size_t first = set.first_slot + homes_[place].piece * set.slots_per_piece();
+  return set.slots_per_piece() == 1 ? std::vector{first} : std::vector{first, first + 1};
 }
 
 void Alphabet::settle(const std::vector<std::vector<Place>>& pieces) {

@@ -33,13 +33,15 @@ class Alphabet {
     std::size_t slots_per_piece() const { return tuples.size() > kCodes ? 2 : 1; }
   };
 
-  // Without `by_pieces` there is one set, with a slot for each place and the tokens as codes.
+  // Without `by_pieces` there is one set, with a slot for each place and the tokens as codes. With
+  // an Action there is such a set for each number of tokens that a place can hold.
   Alphabet(const Model& model, bool by_pieces);
   Alphabet(const Alphabet&) = delete;
   Alphabet& operator=(const Alphabet&) = delete;
 
   const std::vector<SlotSet>& sets() const { return sets_; }
   std::size_t slots() const { return slots_; }
+  std::vector<std::size_t> slots_of(std::size_t place) const;  // from the low byte
   bool free() const;       // whether different moves always take a state to different states
   bool renamable() const;  // whether transform() can rename tokens
 
@@ -56,6 +58,8 @@ class Alphabet {
     Place sticker = 0;
   };
 
+  void add_set(SlotSet set);
+  void add_sets_of_values(const Action& action);
   SlotSet number_tuples(const Model& model, const PieceSet& orbit);
   void settle(const std::vector<std::vector<Place>>& pieces);
   const CodeMap* code_map(const SlotSet& from, const SlotSet& to, const Permutation& stickers,

@@ -202,7 +202,7 @@ namespace antipode::sparse {
 HWY_EXPORT(unpack);
 HWY_EXPORT(pack);
 
-Packing::Packing(const Alphabet& alphabet, unsigned tag_bits) {
+Packing::Packing(const Alphabet& alphabet, unsigned tag_bits) : digits_(alphabet.slots()) {
   for (const Alphabet::SlotSet& set : alphabet.sets()) {
     const std::size_t first = set.first_slot;
     const std::size_t end = first + set.pieces.size() * set.slots_per_piece();
@@ -231,6 +231,8 @@ void Packing::add_digit(Field field, unsigned bits) {
     free_bits_ = kWordBits;
   }
   bits_ += bits;
+  digits_[field.slot] = {static_cast<std::uint32_t>(words() - 1), (free_bits_ - bits) % kWordBits,
+                         (Word64{1} << bits) - 1};
   do {
     const unsigned taken = std::min(bits, (free_bits_ + 7) % 8 + 1);
     bits -= taken;

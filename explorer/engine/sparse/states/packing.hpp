@@ -45,7 +45,20 @@ class Packing {
     Tags tags;
   };
 
+  // A slot's code in a record that is not scrambled.
+  struct Digit {
+    std::uint32_t word = 0;
+    std::uint32_t shift = 0;
+    Word64 mask = 0;
+
+    Word64 in(const Word64* record) const { return record[word] >> shift & mask; }
+  };
+
   Packing(const Alphabet& alphabet, unsigned tag_bits);
+
+  Digit digit(std::size_t slot) const { return digits_[slot]; }  // not in a set of distinct pieces
+  const Scrambler& scrambler() const { return layout_.scrambler; }
+  std::size_t words() const { return layout_.words.size(); }  // those that hold digits
 
   std::size_t width() const { return layout_.width; }
   std::size_t bits() const { return bits_; }  // of the digits
@@ -62,6 +75,7 @@ class Packing {
   void add_digit(Field field, unsigned bits);
 
   Layout layout_;
+  std::vector<Digit> digits_;  // by slot
   std::size_t bits_ = 0;
   unsigned free_bits_ = kWordBits;  // in the last word
 };

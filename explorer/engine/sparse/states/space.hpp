@@ -65,6 +65,7 @@ class Space {
     bool alternating = false;
     // Whether Inflow::moves is known. If not, the engine expands a sample to measure it.
     bool moves_known = true;
+    bool has_goal = false;
     std::size_t successor_words = 1;  // about the most that expand() makes of one record
     Format format;
     std::size_t symmetries = 1;  // the order of the format's group
@@ -101,15 +102,18 @@ class Space {
   // The same space, or null if it has no such format.
   virtual std::unique_ptr<Space> in_format(const Format&) const { return nullptr; }
 
-  // Statistics and samples use the rest, which a space that offers neither may leave as it is.
+  // Statistics, samples and goals use the rest, which a space that offers none may leave as it is.
 
   // Adds to counts[n] the states, of those that the records stand for, that have n successors.
   virtual void count_degrees(Control, Records, std::vector<std::uint64_t>& /*counts*/) const {}
   // The same for all states of one control value, if that needs no look at them.
   virtual std::optional<std::size_t> degree(Control) const { return std::nullopt; }
   virtual std::unique_ptr<Space> reversed() const { return nullptr; }
-  // In the order of Sample::arrivals.
-  virtual std::vector<State> predecessors(const State&) const { return {}; }
+  // In the order of Sample::arrivals. Nothing if they cannot be listed.
+  virtual std::optional<std::vector<State>> predecessors(const State&) const {
+    return std::nullopt;
+  }
+  virtual void select_goals(Control, Records, Buffer<Word64>& /*appended*/) const {}
 
  protected:
   Traits traits_;
