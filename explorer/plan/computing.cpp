@@ -17,7 +17,7 @@ namespace {
 
 // To pack, copy, checksum and unpack a byte that is passed on: a thread's time, the bytes that go
 // through the memory, and those that leave one device and reach another.
-constexpr double kPassingSeconds = 1.2e-9;
+constexpr double kPassingSeconds = 0.8e-9;
 constexpr double kMovedInPassing = 10;
 constexpr double kCopiedInPassing = 5;
 
