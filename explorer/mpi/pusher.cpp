@@ -169,7 +169,9 @@ class MpiPusher final : public Pusher {
 
   void wait() override {
     const Timed timed(round_.outcome.wait_seconds);
-    for (Backoff backoff; !make_progress(true);) backoff.pause();
+    constexpr double kMostSeconds = 0.1;
+    const Stopwatch watch;
+    for (Backoff backoff; !make_progress(true) && watch.seconds() < kMostSeconds;) backoff.pause();
   }
 
   void stop() override { stopped_ = true; }

@@ -63,7 +63,7 @@ class Pusher {
 
   // For the main thread.
   virtual void poll() = 0;
-  virtual void wait() = 0;  // until a message has come or gone
+  virtual void wait() = 0;  // until a message has come or gone, or for a tenth of a second
   virtual void stop() = 0;
   // This rank needs nothing more in this round, and will push only what others need in it.
   virtual void arrive() = 0;

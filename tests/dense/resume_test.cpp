@@ -224,6 +224,27 @@ TEST_F(ResumeOnRanks, AStopEndsTheLevelAtOnce) {
   }
 }
 
+// The root is asked only once it has done its part, while the last rank takes seconds for its own.
+TEST_F(ResumeOnRanks, ARankThatWaitsForTheOthersStillHeedsAStop) {
+  const Cluster& cluster = Cluster::world();
+  if (cluster.size() == 1) GTEST_SKIP() << "one rank never waits";
+  const Puzzle puzzle(board_definition(3, 3));
+  threads_ = 1;
+  std::vector<Layer> layers;
+  const auto current = engine(puzzle);
+  advance_to(*current, layers, 3);
+  int asked_when_done = 0;
+  double done = 0;
+  const auto progress = [&](double fraction) {
+    done = fraction;
+    if (fraction > 0 && raw(cluster.rank()) + 1 == cluster.size())
+      std::this_thread::sleep_for(std::chrono::milliseconds(150));
+  };
+  const auto stop = [&] { return cluster.is_root() && done == 1 && ++asked_when_done > 1; };
+  EXPECT_FALSE(current->advance({progress, stop}));
+  EXPECT_TRUE(cluster.any(done < 1));
+}
+
 TEST_F(ResumeOnRanks, TheKeptSamplesOfEveryVersionGoOnInTheMiddleOfALevel) {
   expect_sample_goes_on("dense-spill-1/3x2", puzzles_[0], 13, true);
   expect_sample_goes_on("dense-spill-1/pancakes", puzzles_[1], 3, true);

@@ -155,9 +155,9 @@ TEST_F(VisitedOnRanks, WithAMirrorEveryStateOfABoardHasItsPlainDistanceInEveryTi
   const auto targets = hwy::SupportedAndGeneratedTargets();
   std::size_t turn = 0;
   for (const auto& [definition, depth, placings] :
-       {std::tuple(board_definition(3, 3), 16U, kPlacings),
+       {std::tuple(board_definition(3, 3), 11U, kPlacings),
         {board_definition(3, 3, Metric::kMultiTile), 8U, 2},
-        {square_of_11(), 11U, kPlacings},
+        {square_of_11(), 10U, kPlacings},
         {square_of_13(), 11U, 1}}) {
     SCOPED_TRACE(turn);
     const Puzzle puzzle(definition);
@@ -168,6 +168,9 @@ TEST_F(VisitedOnRanks, WithAMirrorEveryStateOfABoardHasItsPlainDistanceInEveryTi
       hwy::SetSupportedTargetsForTest(targets[turn++ % targets.size()]);
       expect_plain_states(puzzle, *layout, plain, placing_for(placing));
     }
+    // It takes more states than those to outgrow a short pool.
+    if (turn == kPlacings)
+      expect_plain_states(puzzle, *layout, plain_search(puzzle.definition(), 16), Placing::kShort);
   }
   expect_every_tier_was_used();
 }

@@ -121,6 +121,18 @@ struct Buffers {
   bool holds_levels = false;  // whether the window has room for all ghosts of two levels
 };
 
+// The strips of the commoner colour, over the mean. A board with an odd number of cells has more
+// of one. The colours take turns among the first few strips as among all.
+double larger_colour(const Partition& partition) {
+  const Layout& layout = partition.layout();
+  if (!layout.coloured() || !layout.shape().quick_arcs) return 1;
+  const std::uint64_t strips = std::min<std::uint64_t>(layout.shape().strips, 5040);
+  std::uint64_t odd = 0;
+  for (std::uint64_t strip = 0; strip < strips; ++strip)
+    odd += partition.classes().section_of(StripId{strip}).colour;
+  return 2 * static_cast<double>(std::max(odd, strips - odd)) / static_cast<double>(strips);
+}
+
 // The memory of the rank with the most strips, part by part.
 class Needs {
  public:
@@ -132,6 +144,7 @@ class Needs {
         settings_(settings),
         reached_(reached),
         neighbours_(sample_neighbours(partition)),
+        larger_colour_(larger_colour(partition)),
         watches_(observer_for(layout_, settings).watches),
         strips_(static_cast<double>(partition.most_strips())),
         most_links_(
@@ -149,7 +162,8 @@ class Needs {
   // An estimate of the sets at their peak, in all tiers together.
   double peak_bytes() const {
     // Ranks are not in step, so a strip that another reads waits about half a level for it.
-    const double rolling = std::min(2.0, neighbours_.sets_at_once + neighbours_.foreign / 2);
+    const double rolling =
+        std::min(2.0, larger_colour_ * (neighbours_.sets_at_once + neighbours_.foreign / 2));
     const bool keeps_both = keeps_layer(layout_, settings_) || (watches_ && layout_.coloured());
     const double partial =
         layout_.coloured() && layout_.model().controls() > 1 ? kPartialShareOfABoard : 1;
@@ -321,6 +335,7 @@ class Needs {
   const EngineSettings& settings_;
   double reached_;
   Neighbourhood neighbours_;
+  double larger_colour_;
   bool watches_;
   double strips_;
   std::size_t most_links_;

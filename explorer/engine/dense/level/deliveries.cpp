@@ -122,8 +122,7 @@ void Deliveries::offer(Slot slot, const StripView* at_hand) {
 bool Deliveries::send_due() {
   if (!can_send_due()) return false;
   const Stopwatch watch;
-  // Parcels without a strip take no time, so they do not count.
-  for (bool is_packed = false; !is_packed;) {
+  for (std::size_t bytes = 0; bytes < kWorthSending;) {
     std::unique_lock lock(mutex_);
     if (due_.empty()) break;
     const Delivery& delivery = *due_.top();
@@ -131,8 +130,10 @@ bool Deliveries::send_due() {
     due_count_ = due_.size();
     lock.unlock();
     const Parcel parcel = parcel_for(delivery, set_);
-    is_packed = parcel.form == Parcel::Form::kPacked;
-    send(*delivery.peer, parcel, is_packed ? store_.read_packed({delivery.slot, set_}) : "", true);
+    const std::string_view packed =
+        parcel.form == Parcel::Form::kPacked ? store_.read_packed({delivery.slot, set_}) : "";
+    send(*delivery.peer, parcel, packed, true);
+    bytes += sizeof parcel + packed.size();
   }
   seconds_ += watch.seconds();
   return true;

@@ -50,7 +50,7 @@ class Deliveries {
   void offer(Slot slot, const StripView* at_hand);
   void hear(Rank from, SweepPosition position);
   bool can_send_due() const { return due_count_ > 0 && pusher_.has_room(); }
-  bool send_due();       // one strip; returns whether there was one
+  bool send_due();       // a message's worth; returns whether there was any
   void tell(Rank rank);  // this rank's position, at once
   void flush(bool only_if_due);
 

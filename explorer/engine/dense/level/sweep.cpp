@@ -47,7 +47,7 @@ bool Sweep::run(const std::function<void(SlotRange)>& visit, const std::function
       meanwhile();
       wait_until([&] { return border_->pusher.all_arrived(); });
     }
-    succeeded = finished;
+    succeeded = finished && !stopped_;
   } catch (...) {
     failure = std::current_exception();
   }
@@ -243,7 +243,16 @@ void Sweep::wait_until(const std::function<bool()>& done) {
       pusher.wait();
     }
     if (pusher.stopped()) stopped_ = true;
+    heed_stop_while_idle();
   }
+}
+
+// This may be the only rank that is asked, and the others may have long to go.
+void Sweep::heed_stop_while_idle() {
+  constexpr double kSeconds = 0.1;
+  if (since_heeded_.seconds() < kSeconds) return;
+  since_heeded_ = {};
+  if (task_.hooks.stop_requested()) stopped_ = true;
 }
 
 void Sweep::in_parallel(std::size_t items, const std::function<void(std::size_t, int)>& work) {
@@ -303,6 +312,7 @@ void Sweep::work_ahead(SlotRange slots, const std::function<Ahead(Slot, int)>& w
         if (outcome == Ahead::kWorked && ++worked % (2 * unit_) == 0) exchange(thread);
       }
       exchange(thread);
+      if (thread == 0) heed_stop_while_idle();
     }
   });
 }

@@ -13,6 +13,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "base/stopwatch.hpp"
 #include "engine/dense/level/deliveries.hpp"
 #include "engine/dense/level/ghosts.hpp"
 #include "engine/dense/level/kernel.hpp"
@@ -128,6 +129,7 @@ class Sweep {
   bool leave_round(bool succeeded, std::exception_ptr& failure, Costs& costs);
   void exchange(int thread);
   void wait_until(const std::function<bool()>& done);
+  void heed_stop_while_idle();
   void in_parallel(std::size_t items, const std::function<void(std::size_t, int)>& work);
 
   Store& store_;
@@ -139,6 +141,7 @@ class Sweep {
   std::size_t unit_;  // Layout::strips_per_unit
   bool is_all_at_hand_;
   Batch batch_;
+  Stopwatch since_heeded_;
   std::atomic<bool> stopped_ = false;
 };
 
