@@ -81,7 +81,7 @@ TEST_F(FifteenPuzzle, ClassesHoldTheStoredStripsAndTheyFitOneLargeNode) {
     EXPECT_EQ(members, classes->weight(ClassId{of}));
   }
   // Both are stored if tile 1 is on the diagonal, and tiles 2 and 5 on cells that face each other.
-  constexpr std::uint64_t kTies = std::uint64_t{4} * 12 * (13 * 12 * 11);
+  constexpr std::uint64_t kTies = std::uint64_t{4} * 12 * 13 * 12 * 11;
   EXPECT_EQ(weight, (layout_->shape().strips + kTies) / 2);
   EXPECT_EQ(weight, layout_->shape().stored_strips());
   const Footprint needs = footprint(model_, 1, plain_settings(model_), {}, symmetries_);

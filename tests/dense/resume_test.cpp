@@ -44,11 +44,12 @@ class ResumeOnRanks : public testing::Test {
 
   // A kept sample is the files of a checkpoint, and its record.
   void expect_sample_goes_on(const std::string& name, const Puzzle& puzzle, std::uint32_t depth,
-                             bool is_spilled = false, std::size_t tiers = 3) const {
+                             bool is_spilled = false) const {
     SCOPED_TRACE(name);
     const Path sample = source_path("tests/samples") / name;
+    // Strips that have been read are placed by the same code, so one version tries the other tiers.
     constexpr std::array kTried{Placing::kMemory, Placing::kDisk, Placing::kDevice};
-    for (const Placing placing : std::span(kTried).first(tiers)) {
+    for (const Placing placing : std::span(kTried).first(name.starts_with("dense-3") ? 3 : 1)) {
       const Path state = new_checkpoint();
       Cluster::world().on_root(
           [&] { std::filesystem::copy(sample, is_spilled ? directory_ / "spill" : state); });
@@ -257,7 +258,7 @@ TEST_F(ResumeOnRanks, TheKeptSamplesOfEveryVersionGoOnInTheMiddleOfALevel) {
   expect_sample_goes_on("dense-spill-2/3x2", puzzles_[0], 19, true);
   expect_sample_goes_on("dense-spill-2/pancakes", puzzles_[1], 6, true);
   expect_sample_goes_on("dense-3/plain-3x2", puzzles_[0], 19);
-  expect_sample_goes_on("dense-4/mirror-3x3", Puzzle(board_definition(3, 3)), 11, false, 1);
+  expect_sample_goes_on("dense-4/mirror-3x3", Puzzle(board_definition(3, 3)), 11);
 }
 
 TEST_F(ResumeOnRanks, DamagedOrMissingFilesAreRefusedByName) {

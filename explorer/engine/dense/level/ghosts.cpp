@@ -90,7 +90,8 @@ void Ghosts::pass(SweepPosition position, const std::function<void(Rank)>& tell)
   std::vector<Rank> owners;
   const auto note = [&](Rank owner, std::size_t weight) {
     std::size_t& untold = untold_[raw(owner)];
-    if (untold < worth_telling && (untold += weight) >= worth_telling) owners.push_back(owner);
+    if (untold < worth_telling && untold + weight >= worth_telling) owners.push_back(owner);
+    untold += weight;
   };
   for (; closed_ < own_->by_closing.size(); ++closed_) {
     const std::uint32_t ghost = own_->by_closing[closed_];

@@ -6,7 +6,6 @@
 #pragma once
 
 #include <cstdint>
-#include <cstring>
 #include <string_view>
 
 #include "base/error.hpp"
@@ -58,7 +57,7 @@ inline std::string_view take_bytes(std::string_view& message, std::size_t count)
 template <class Value>
 Value take_value(std::string_view& message) {
   Value value;
-  std::memcpy(&value, take_bytes(message, sizeof value).data(), sizeof value);
+  take_bytes(message, sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
   return value;
 }
 
