@@ -84,7 +84,7 @@ ShortestCycle shortest_cycle(const Model& model, const CycleQuestion& question) 
     const auto left_out = [root](Vertex vertex) { return vertex < root; };
     if (!search.through(graph, root, left_out)) return search.answer(false);
   }
-  return search.answer(true);
+  return search.answer(!graph.cut_short());
 }
 
 std::optional<bool> is_bipartite(const Model& model, std::size_t max_bytes) {
@@ -106,7 +106,7 @@ std::optional<bool> is_bipartite(const Model& model, std::size_t max_bytes) {
       }
     }
   }
-  return true;
+  return graph.cut_short() ? std::nullopt : std::optional(true);
 }
 
 }  // namespace antipode

@@ -4,6 +4,14 @@
 #include <cstring>
 
 namespace antipode {
+namespace {
+
+void sort_out_repeats(std::vector<SmallGraph::Vertex>& vertices) {
+  std::ranges::sort(vertices);
+  vertices.erase(std::unique(vertices.begin(), vertices.end()), vertices.end());
+}
+
+}  // namespace
 
 SmallGraph::SmallGraph(const Model& model, const std::vector<State>& roots, Directions directions,
                        std::size_t max_bytes)
@@ -11,6 +19,24 @@ SmallGraph::SmallGraph(const Model& model, const std::vector<State>& roots, Dire
       add_predecessors_(directions == Directions::kIgnored && !model.undirected()),
       max_bytes_(max_bytes) {
   for (const State& root : roots) number(root);
+  if (add_predecessors_ && model.is_guarded()) list_both_ways();
+}
+
+// A guarded move may come from a state that the roots never reach, so the only arcs into a vertex
+// that count are those that a search from the roots meets.
+void SmallGraph::list_both_ways() {
+  add_predecessors_ = false;
+  Vertex listed = 0;
+  while (listed < size() && bytes_ <= max_bytes_ / 2) neighbours(listed++);
+  cut_short_ = listed < size();
+  expanded_.assign(size(), true);
+  std::vector<std::size_t> degrees(listed);
+  for (Vertex from = 0; from < listed; ++from) degrees[from] = neighbours_[from].size();
+  for (Vertex from = 0; from < listed; ++from) {
+    for (const Vertex to : std::span(neighbours_[from]).first(degrees[from]))
+      neighbours_[to].push_back(from);
+  }
+  for (std::vector<Vertex>& near : neighbours_) sort_out_repeats(near);
 }
 
 SmallGraph::Vertex SmallGraph::number(const State& state) {
@@ -47,15 +73,13 @@ const std::vector<SmallGraph::Vertex>& SmallGraph::neighbours(Vertex vertex) {
   const auto add = [&](std::uint32_t, const State& neighbour) {
     near.push_back(number(neighbour));
   };
-  const bool may_go_back = model_.action() == nullptr || model_.action()->facts().reversible;
   if (!model_.for_each_successor(state, add) ||
-      (add_predecessors_ && !(may_go_back && model_.for_each_predecessor(state, add))))
+      (add_predecessors_ && !model_.for_each_predecessor(state, add)))
     bytes_ += max_bytes_;
   // Guards that fail take time as well.
   if (model_.is_guarded()) bytes_ += model_.moves(state.control).size() / kGuardsLikeAByte;
   std::erase(near, vertex);
-  std::sort(near.begin(), near.end());
-  near.erase(std::unique(near.begin(), near.end()), near.end());
+  sort_out_repeats(near);
   bytes_ += near.capacity() * sizeof(Vertex);
   return near;
 }

@@ -34,8 +34,12 @@ class SmallGraph {
   // Whether it has outgrown the memory that is allowed to statistics, or lacks a neighbour that
   // cannot be worked out. Callers then give up.
   bool full() const { return bytes_ > max_bytes_; }
+  // Whether it is only a part that will grow no more. Its cycles are true, but may not be all.
+  bool cut_short() const { return cut_short_; }
 
  private:
+  void list_both_ways();
+
   const Model& model_;
   bool add_predecessors_;
   std::size_t max_bytes_;
@@ -44,6 +48,7 @@ class SmallGraph {
   std::deque<std::vector<Vertex>> neighbours_;
   std::vector<bool> expanded_;
   std::size_t bytes_ = 0;
+  bool cut_short_ = false;
 };
 
 // A reachable state for each control value that has one.

@@ -106,7 +106,10 @@ class Statistician {
     const bool edge_within = std::ranges::any_of(
         layers_, [](const Layer& layer) { return layer.arcs && layer.arcs->within > 0; });
     if (edge_within && model_.starts().size() == 1) return false;
-    if (!edge_within && all_arcs_ && model_.undirected()) return true;
+    const auto joins_next_layers = [&](const Layer& layer) {
+      return model_.undirected() || layer.arcs->backward == 0;
+    };
+    if (!edge_within && all_arcs_ && std::ranges::all_of(layers_, joins_next_layers)) return true;
     return is_bipartite(model_, graph_bytes_);
   }
 
