@@ -20,8 +20,9 @@ void list_families(Call& call) {
       const std::string name = fmt::format("{}{}{}", family.name,
                                            family.parameters.empty() ? "" : ":", family.parameters);
       const std::string sizes =
-          single ? "" : fmt::format("{} {}..{}", family.parameters[0], family.least, family.most);
-      return fmt::format("{:<31}{:<10}{}\n", name, sizes, family.moves);
+          single ? ""
+                 : fmt::format("{} {}..{}", family.first_parameter(), family.least, family.most);
+      return fmt::format("{:<31}{:<11}{}\n", name, sizes, family.moves);
     };
     const auto json = [&] {
       return json_line({{"name", family.name},

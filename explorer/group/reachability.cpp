@@ -4,6 +4,8 @@
 #include <numeric>
 #include <set>
 
+#include "puzzle/matrices/matrix_action.hpp"
+
 namespace antipode {
 namespace {
 
@@ -66,6 +68,8 @@ std::optional<GroupFacts> Reachability::group() const {
 }
 
 std::optional<bool> Reachability::connected(const State& from, const State& to) const {
+  const auto* matrices = dynamic_cast<const MatrixAction*>(model_.action());
+  if (matrices != nullptr && matrices->keeps_apart(from.tokens, to.tokens)) return false;
   if (!regions_) return std::nullopt;
   const std::optional<State> one = model_.to_permuting(from);
   const std::optional<State> other = model_.to_permuting(to);

@@ -269,9 +269,9 @@ constexpr Family kFamilies[] = {
   {"cnot", "N", 2, 32, "the transvections of GL(N,2), which are CNOT gates", [](B b) { b.made = cnot(b.n); }},
   {"heisenberg", "N,M", 3, 32, "I + E(1,i), I + E(i,N) and their inverses, modulo M from 2, or over the integers if it is 0",
    [](B b) { if (b.k != 1) b.made = heisenberg(b.n, b.k); }, kMaxEntry},
-  {"sl-fund-roots", "N,M", 2, 32, "I + E(k,k+1), I + E(k+1,k) and their inverses, in the same way",
+  {"sl-fund-roots", "N,M", 2, 32, "I + E(k,k+1), I + E(k+1,k) and their inverses, modulo M from 2, or over the integers if it is 0",
    [](B b) { if (b.k != 1) b.made = sl_fundamental_roots(b.n, b.k); }, kMaxEntry},
-  {"sl-root-weyl", "N,M", 2, 32, "I + E(1,2), a shift of determinant 1 and their inverses, in the same way",
+  {"sl-root-weyl", "N,M", 2, 32, "I + E(1,2), a shift of determinant 1 and their inverses, modulo M from 2, or over the integers if it is 0",
    [](B b) { if (b.k != 1) b.made = sl_root_and_weyl(b.n, b.k); }, kMaxEntry},
 
   {"bicube", "", 0, 0, "face turns of Meffert's bandaged cube", [](B b) { b.made = bicube(); }},

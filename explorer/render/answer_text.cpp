@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "notation/state.hpp"
 #include "notation/word.hpp"
+#include "puzzle/kinds/blocks.hpp"
 #include "render/answer_words.hpp"
 #include "render/answers.hpp"
 #include "render/draw_board.hpp"
@@ -163,8 +164,9 @@ struct AnswerText {
   std::string by_group(const Solvability& verdict) const {
     const Definition& definition = answer.puzzle->definition();
     std::string text =
-        fmt::format("{}{} in {} for {}.", head(), verdict.solvable ? "Solvable" : "Unsolvable",
+        fmt::format("{}{} in {} for {}", head(), verdict.solvable ? "Solvable" : "Unsolvable",
                     printable(definition.name), goal_shown());
+    if (definition.rules.as<Blocks>() == nullptr) text += '.';  // it would look like an empty cell
     if (const Position& swap = verdict.mending_swap; !swap.empty()) {
       text +=
           fmt::format(" Swapping {} and {} would mend it.", definition.rules->token_name(swap[0]),

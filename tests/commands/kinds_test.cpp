@@ -41,6 +41,37 @@ TEST_F(OtherKinds, MatricesAreCheckedAndSolved) {
             json::parse("[[1,-1],[0,1]]"));
 }
 
+TEST_F(OtherKinds, ADeterminantShowsThatAMatrixIsOutOfReach) {
+  for (const char* group : {"sl-fund-roots:2,7", "sl-fund-roots:2,1000003", "sl-fund-roots:2,0"}) {
+    for (const char* command : {"check", "solve"})
+      EXPECT_EQ(one({command, "[[1,0],[0,-1]]", "--puzzle", group}, 1)["solvable"], false);
+  }
+}
+
+// Python writes a list so.
+TEST_F(OtherKinds, AListMayHaveALineForEachEntry) {
+  EXPECT_EQ(one({"solve", "[1,\n2,\n0,\n1]", "--puzzle", "sl-fund-roots:2,0"})["length"], 2);
+  const std::string puzzle = "[blocks]\nstart = 'A./..'";
+  EXPECT_EQ(one({"solve", "[0,\n0,\n0,\n1]", "--puzzle", puzzle})["length"], 2);
+}
+
+TEST_F(OtherKinds, ATermWithAStarIsNotTested) {
+  write_file(directory_ / "a.psvn", "3\n3 3 3\n1 *0 - => *0 1 -\n*X 1 X => X - *0\nGOAL 1 *2 2\n");
+  EXPECT_EQ(one({"explore", "a.psvn"})["layer_sizes"], json::parse("[1, 1, 1, 1]"));
+  EXPECT_EQ(one({"apply", "start", "rule_1 rule_2", "--puzzle", "a.psvn"})["state"], "2 1 0");
+}
+
+TEST_F(OtherKinds, CyclesAreOnlyOfStatesThatAreReached) {
+  const auto statistics = [&](const char* start) {
+    return one({"explore", "a.psvn", "--statistics", "--start", start})["statistics"];
+  };
+  write_file(directory_ / "a.psvn", "1\n4\n0 => 1\n1 => 2\n2 => 1\n3 => 0\n3 => 1\n");
+  EXPECT_EQ(statistics("0")["bipartite"], true);
+  EXPECT_TRUE(statistics("0")["girth"].is_null());
+  EXPECT_EQ(statistics("3")["bipartite"], false);
+  EXPECT_EQ(statistics("3")["girth"], 3);
+}
+
 TEST_F(OtherKinds, RulesOfUnequalCostsAreSearchedOnlyIfAsked) {
   write_file(directory_ / "a.psvn", "1\n3\n0 => 1 COST 1\n1 => 2 COST 5\nGOAL 0\n");
   EXPECT_THAT(run({"explore", "a.psvn"}).err, HasSubstr("--unit-costs"));

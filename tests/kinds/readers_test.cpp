@@ -40,6 +40,10 @@ TEST(KindReaders, GapAndMagmaGiveTheSameGroups) {
                            "MatrixGroup<2, GF(17) | [1,1,0,1], [1,0,1,1]>",
                            "G := MatrixGroup<2, Integers(17) | [1,1,0,1], [1,0,1,1]>;"})
     EXPECT_EQ(order_of(text), 4'896) << text;
+  EXPECT_EQ(order_of("Group([[Z(7)^-1 * Z(7)^4]])"), 2);
+  EXPECT_EQ(order_of("Group([[1,1],[0,(-1)^100]] * One(Integers mod 2^3))"), 8);
+  EXPECT_EQ(order_of("Group([[ZmodpZObj(2, 7)]])"), 3);
+  EXPECT_EQ(order_of("a = matrix(GF(7), [[2]])\nG = MatrixGroup([a])\nG.order()"), 3);
   EXPECT_EQ(order_of("Group([[Z(7)^2]])"), 3);  // GAP's Z(7) is 3, which has order 6
   EXPECT_EQ(order_of("[matrices]\ngenerators = [[[1,1],[0,1]], [[1,0],[1,1]]]\n"
                      "modulus = 17\nprojective = true"),
@@ -57,6 +61,9 @@ TEST(KindReaders, AFaultIsNamedWithItsLine) {
       {"[matrices]\ngenerators = [[[2, 0], [0, 1]]]", "a:2", "no inverse"},
       {"[matrices]\nmodulus = 1\ngenerators = [[[1]]]", "a:2", "modulus"},
       {"# two\nGroup([[1,1],[0,1]]*Z(4)^0)", "a:2", "prime"},
+      {"# two\nGroup([[Z(2^2)]])", "a:2", "prime"},
+      {"g := [[[1]], [[-1]]];\na := g[1];\nGroup(a);", "a:2", "end of the statement"},
+      {"a := [[2]]\n  - [[1]];\nGroup(a);", "a:2", "end of the statement"},
       {"2\n3 3\nX - => - X\nX - => Y -\nGOAL 0 0", "a:4", "Y is unbound"},
       {"2\n3 3\nX => - X\nGOAL 0 0", "a:3", "2 terms on the left"},
       {"2\n3 3\n0 - => 3 -\nGOAL 0 0", "a:3", "3 is not a value"},

@@ -109,7 +109,7 @@ void run_solve(const Call& call, const PositionRequest& request, const AnswerSin
   query.table = table;
   if (request.position.empty() && !request.scramble) {
     if (!query.puzzle || query.puzzle->rules->goal().empty())
-      throw bad_input("give a POSITION or --scramble. See 'antipode solve --help'");
+      throw bad_input("give a POSITION or --scramble");
     query.positions = "start";
   }
   const solve::Notation notation = request.style.notation;
@@ -163,7 +163,7 @@ void run_scramble(const Call& call, const PositionRequest& given, const AnswerSi
                     call.context, answer);
   }
   call.arguments.refuse_any({"--depth"}, "is for --table");
-  if (!given.puzzle) throw bad_input("give a PUZZLE or --table. See 'antipode scramble --help'");
+  if (!given.puzzle) throw bad_input("give a PUZZLE or --table");
   PositionRequest request = given;
   // A board may be far larger here than a puzzle that is searched.
   if (request.puzzle.value().find_first_not_of("0123456789xX") == std::string::npos) {

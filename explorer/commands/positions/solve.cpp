@@ -21,13 +21,14 @@ void check_options_fit(const SolveOptions& options, const PositionInput& input) 
                           input.puzzle()->definition().rules.as<Blocks>() == nullptr;
   const char* refused = by_hand                 ? "the hand methods are"
                         : options.tables        ? "a size of tables is"
-                        : lacks_page            ? "but for sliding blocks, a page is"
+                        : lacks_page            ? "a page is"
                         : options.blank_letters ? "the blank's notation is"
                                                 : nullptr;
   if (refused == nullptr) return;
   const bool alike = input.puzzle() != input.stage().whole_puzzle();
   throw bad_input(
-      "{} only for a whole rectangle with one blank and numbered tiles, which {}{} is not", refused,
+      "{} only for {}a whole rectangle with one blank and numbered tiles, which {}{} is not",
+      refused, lacks_page && !by_hand && !options.tables ? "sliding blocks or " : "",
       printable(input.puzzle()->definition().name), alike ? " with tokens alike" : "");
 }
 

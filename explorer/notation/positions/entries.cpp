@@ -38,6 +38,8 @@ class EntryReader {
         length = read_object(text, line);
       } else if (begins_comment(text) || (fresh_line && is_drawn_or_preamble(text))) {
         length = std::min(text.find('\n'), text.size());
+      } else if (brackets > 0 && !quoted && text.starts_with(",\n") && rules_->rectangle()) {
+        length = 2;  // the list goes on, and so does its row
       } else if (is_among(c, "\n/;[]()")) {
         end_row(c != '/' && c != ';');
         if (is_among(c, "[(")) ++brackets;

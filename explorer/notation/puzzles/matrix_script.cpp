@@ -86,6 +86,7 @@ class MatrixReader {
       if (name && script_.take_question()) continue;
       const bool is_known = variables_.contains(std::string(script_.next_word()));
       Term term = value();
+      expect_end_of_statement();
       if (term.sort == Sort::kGroup && (name || !is_known)) {
         if (group) throw bad_input("this is a second group; keep the one that is meant");
         group = term;
@@ -119,6 +120,14 @@ class MatrixReader {
     return name;
   }
 
+  // What is left of "gens[1]" or "a - b" must not pass for a statement of its own.
+  void expect_end_of_statement() {
+    const char next = script_.peek();
+    const bool begins_another = is_among('\n', script_.gap()) && (is_letter(next) || next == '#');
+    if (!script_.rest().empty() && next != ';' && !begins_another)
+      throw script_.unexpected("the end of the statement");
+  }
+
   // Terms are counted as they are made and copied, since a short text can ask for very many.
   void spend(const Term& term) {
     if (++work_ > 4 * kMaxGeneratorEntries)
@@ -143,6 +152,26 @@ class MatrixReader {
     for (Term& item : term.items) scale(item, by);
   }
 
+  void raise_to_power(Term& term) {
+    const bool inverted = script_.take("-");
+    const auto exponent = static_cast<std::int64_t>(script_.number(kMaxEntry));
+    if (term.sort != Sort::kNumber)
+      throw bad_input("only a number can be raised to a power here; write matrices out");
+    const std::int64_t modulus = term.modulus.value_or(0);
+    if (inverted) {
+      const std::optional<Matrix> inverse = MatrixRing(modulus).inverse({1, {term.number}});
+      if (!inverse) throw bad_input("{} has no inverse here", term.number);
+      term.number = inverse->entries.front();
+    }
+    if (modulus != 0) {
+      term.number = power_of(term.number, exponent, modulus);
+      return;
+    }
+    const Term base{.number = std::exchange(term.number, 1)};
+    // Only 0, 1 and -1 have a 32nd power that is not too large.
+    for (auto left = std::min(exponent, 32 + exponent % 2); left > 0; --left) scale(term, base);
+  }
+
   Term value() {
     Term term = factor();
     while (script_.take("*")) {
@@ -164,14 +193,9 @@ class MatrixReader {
     if (term.sort == Sort::kRing && script_.take("!")) term = in_ring(factor(), term);
     if (term.sort == Sort::kRing && script_.next_word() == "mod") {
       script_.word();
-      term = ring(atom(), false);
+      term = ring(factor(), false);
     }
-    if (script_.take("^")) {
-      const auto exponent = static_cast<std::int64_t>(script_.number(kMaxEntry));
-      if (term.sort != Sort::kNumber || term.modulus.value_or(0) == 0)
-        throw bad_input("only an element of a finite ring can be raised to a power here");
-      term.number = power_of(term.number, exponent, *term.modulus);
-    }
+    if (script_.take("^")) raise_to_power(term);
     if (negative) scale(term, {.number = -1});
     if (term.name.empty() || negative) term.line = line;
     if (negative) term.name.clear();
@@ -298,7 +322,8 @@ class MatrixReader {
     if (is_listed(name, "One Zero") && has_one && given[0].sort == Sort::kRing &&
         given[0].number == 0)
       return {Sort::kNumber, name == "One" ? 1 : 0, given[0].modulus};
-    if (name == "ZmodnZObj" && given.size() == 2) return in_ring(given[0], ring(given[1], false));
+    if (is_listed(name, "ZmodnZObj ZmodpZObj") && given.size() == 2)
+      return in_ring(given[0], ring(given[1], false));
     if (is_listed(name, "Matrix matrix ImmutableMatrix") && !given.empty()) {
       Term whole{Sort::kRing};
       for (const Term& part : std::span(given).first(given.size() - 1)) {

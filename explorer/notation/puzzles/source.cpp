@@ -185,7 +185,13 @@ PuzzleSource load_puzzle(const std::string& argument,
   if (is_definition(argument)) {
     const std::string text = decode_text(argument, "the generators");
     const bool is_short = printable(argument, kNameCharacters) == argument;
-    return read_definition(format_by_text(text), text, "", is_short ? argument : "generators");
+    PuzzleSource source =
+        read_definition(format_by_text(text), text, "", is_short ? argument : "generators");
+    for (Definition& member : source.members) {
+      if (member.name == "generators" && !member.rules->arranges_tokens())
+        member.name = member.rules->name();
+    }
+    return source;
   }
   if (std::optional<Definition> board = named_board(argument))
     return {{std::move(*board)}, false, {}};

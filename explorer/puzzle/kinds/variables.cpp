@@ -25,6 +25,9 @@ bool may_both_pass(const Guard& one, const Guard& other) {
   return true;
 }
 
+bool is_starred(const std::string& term) { return term.size() > 1 && term.starts_with('*'); }
+std::string without_star(const std::string& term) { return term.substr(is_starred(term) ? 1 : 0); }
+
 }  // namespace
 
 void Variables::add_domain(const std::string& name, const Terms& values) {
@@ -47,7 +50,8 @@ void Variables::keep_domain(const std::string& name, const Terms& values) {
   Domain made{lower_case(name)};
   const auto add = [&](const std::string& value, std::size_t number) {
     check_name(value);
-    if (value == "-" || value.find_first_of(",/;|[](){}\"'") != std::string::npos)
+    if (value == "-" || is_starred(value) ||
+        value.find_first_of(",/;|[](){}\"'") != std::string::npos)
       throw bad_input("'{}' cannot be a value, as a state with it could not be read",
                       printable(value));
     if (!made.numbers.emplace(lower_case(value), number).second)
@@ -110,7 +114,7 @@ Place Variables::bound_place(std::size_t place, const std::string& term,
 Guard Variables::guard_of(const Terms& terms, Bindings& bindings) const {
   Guard guard;
   for (std::size_t place = 0; place < places(); ++place) {
-    const std::string& term = terms.at(place);
+    const std::string term = without_star(terms.at(place));
     if (term == "-") continue;
     check_name(term);
     if (const std::optional<Token> value = value_of(place, term)) {
@@ -125,11 +129,6 @@ Guard Variables::guard_of(const Terms& terms, Bindings& bindings) const {
         values.add(*choice);
         first += one.size() + 1;
       }
-    } else if (term.starts_with('*')) {
-      throw bad_input(
-          "{} asks that a test be left out, which is not supported: write it without the *, or "
-          "write -",
-          printable(term, 40));
     } else if (!bindings.emplace(lower_case(term), place).second) {
       guard.equal.emplace_back(place, bound_place(place, term, bindings));
     }
@@ -141,9 +140,17 @@ void Variables::add_rule(const Terms& left, const Terms& right, const std::strin
   check_rule_count(rules_.size() + goals_.size() + 1, places());
   check_name(label);
   Bindings bindings;
-  Rule rule{guard_of(left, bindings)};
+  Terms tested = left;
+  std::ranges::replace_if(tested, is_starred, "-");
+  Rule rule{guard_of(tested, bindings)};
   for (std::size_t place = 0; place < places(); ++place) {
-    const std::string& term = right.at(place);
+    if (!is_starred(left[place])) continue;
+    check_name(left[place]);
+    const std::string term = without_star(left[place]);
+    if (!value_of(place, term)) bindings.emplace(lower_case(term), place);
+  }
+  for (std::size_t place = 0; place < places(); ++place) {
+    const std::string term = without_star(right.at(place));
     if (term == "-") continue;
     if (const std::optional<Token> value = value_of(place, term)) {
       rule.sets.emplace_back(place, *value);

@@ -2,7 +2,8 @@
 //
 // A rule has a term for each variable on either side. A term is a value, "-" for any value or no
 // change, or a name that stands for the same value wherever it is. On the left it may also be a
-// choice such as "A|B", which PSVN lacks. Case does not count.
+// choice such as "A|B", which PSVN lacks. There a term such as "*0" is not tested, and elsewhere
+// the star means nothing. Case does not count.
 //
 // Encoding: a value that is written as a number below 256 is that number in a Position. The others
 // take the free numbers in order.

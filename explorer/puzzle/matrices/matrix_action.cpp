@@ -58,6 +58,15 @@ void MatrixAction::write_tokens(const Matrix& matrix, Sequence& tokens) const {
   }
 }
 
+bool MatrixAction::keeps_apart(const Sequence& one, const Sequence& other) const {
+  const bool scalars_keep_determinants =
+      !ring_.projective() || (ring_.modulus() == 0 && generators_.front().rows % 2 == 0);
+  const auto is_special = [&](const Matrix& matrix) { return ring_.determinant(matrix) == 1; };
+  return scalars_keep_determinants &&
+         ring_.determinant(matrix_of(one)) != ring_.determinant(matrix_of(other)) &&
+         std::ranges::all_of(generators_, is_special);
+}
+
 Action::Outcome MatrixAction::make(std::size_t move, const Sequence& from, Sequence& to) const {
   const std::optional<Matrix> product = ring_.product(matrix_of(from), generators_[move]);
   if (product) write_tokens(*product, to);

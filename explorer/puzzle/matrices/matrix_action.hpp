@@ -28,6 +28,8 @@ class MatrixAction final : public Action {
   std::size_t tokens_per_entry() const { return tokens_per_entry_; }
   Matrix matrix_of(std::span<const Token> tokens) const;
   void write_tokens(const Matrix& matrix, Sequence& tokens) const;
+  // Whether their determinants show that no moves lead from one to the other.
+  bool keeps_apart(const Sequence& one, const Sequence& other) const;
 
   Outcome make(std::size_t move, const Sequence& from, Sequence& to) const override;
   bool encode(std::span<const std::uint32_t> position, Sequence& tokens) const override;

@@ -99,8 +99,8 @@ class PointSet {
     return true;
   }
 
-  // From the images of the points, counted from `first`. If `exact`, its determinant is 1; if not,
-  // it is right but for one of the scalars.
+  // From the images of the points, counted from `first`. If `exact`, its determinant is 1, or it is
+  // all 0 if no such matrix has these images. If not, it is right but for one of the scalars.
   Matrix matrix_of(const Token* images, std::size_t first, bool exact) const {
     Matrix matrix = Matrix::identity(rows_);
     for (std::size_t i = 0; i < matrix.entries.size(); ++i)
@@ -114,11 +114,12 @@ class PointSet {
           ring_.reduced(matrix.entries[i] * static_cast<std::int32_t>(factors[i % rows_]));
     if (!exact) return matrix;
     const std::int64_t determinant = ring_.determinant(matrix);
-    const std::int64_t scalar = *std::ranges::find_if(scalars_, [&](std::int64_t each) {
+    const auto found = std::ranges::find_if(scalars_, [&](std::int64_t each) {
       std::int64_t scaled = determinant;
       for (std::size_t row = 0; row < rows_; ++row) scaled = ring_.reduced(scaled * each);
       return scaled == 1;
     });
+    const std::int64_t scalar = found == scalars_.end() ? 0 : *found;
     for (std::int64_t& entry : matrix.entries) entry = ring_.reduced(entry * scalar);
     return matrix;
   }
