@@ -65,8 +65,8 @@ FAMILIES = {
     **{f"wrapped-k-cycles:{{}},{k}": (10, 14) for k in (3, 4, 5)},
 }
 
-# Of SL(3,Z/m). The published tables end at 5, and no search up to this takes ten minutes.
-LAST_MODULUS = 24
+# Of SL(3,Z/m). The published tables end at 5, and the other moduli need more than 20 GB.
+MODULI = [*range(6, 19), 20, 21, 22, 24]
 
 
 class Search(NamedTuple):
@@ -110,7 +110,7 @@ def searches() -> Iterator[Search]:
     yield two_blanks(7, 2)
     yield torus("7x2")
     yield from members(14, 14)
-    for modulus in range(6, LAST_MODULUS + 1):
+    for modulus in MODULI:
         yield from (member(f"{name}:3,{modulus}") for name in ("sl-fund-roots", "sl-root-weyl"))
     yield Search("unbounded board", "docs/results/unbounded.toml --max-depth 18")
     yield Search("6x6", f"6x6 --max-depth 24 {SCRATCH}")
@@ -171,8 +171,8 @@ def second_runs(search: Search, first: Any, program: Program) -> Iterator[tuple[
         return
     # Where the tokens take all orders, or half, the first run had the symmetric layout.
     states = first["states"]
-    places = sum(map(len, first["antipodes"][0]))
-    by_cosets = states > SPARSE_STATES and math.factorial(places) / 2 <= states <= COSET_STATES
+    orders = math.factorial(sum(map(len, first["antipodes"][0])))
+    by_cosets = states > SPARSE_STATES and orders / 2 <= states <= min(orders, COSET_STATES)
     if by_cosets:
         definition = tomllib.loads(program.call("show", first["output"], "--definition"))
         config = program.directory / "idle-tokens.toml"

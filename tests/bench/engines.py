@@ -202,6 +202,18 @@ def groups(bench: Bench) -> str:
     )
 
 
+def kinds(bench: Bench) -> str:
+    yardstick = bench.yardstick("blocks", "pancake", "12").seconds
+    runs = {
+        name: bench.explore(name) for name in ("sl-fund-roots:3,11", "peg-solitaire", "hanoi:4,14")
+    }
+    return "\n".join(
+        f"{name}: {run.seconds:.2f} s and {run.peak_bytes / 1e9:.2f} GB; "
+        f"{run.seconds / yardstick:.1f} times the time of blocks on 12 pancakes"
+        for name, run in runs.items()
+    )
+
+
 def sparse(bench: Bench, arguments: str) -> str:
     run = bench.explore(arguments)
     hashset = bench.yardstick("hashset", "22")
@@ -267,6 +279,7 @@ CASES: dict[str, Callable[[Bench], str]] = {
     "growth": growth,
     "pancakes": pancakes,
     "groups": groups,
+    "kinds": kinds,
     "multi-tile": variant("7x2 --metric mtm"),
     "statistics": variant("7x2 --statistics"),
     "avx2": variant("7x2", "ANTIPODE_VECTOR=AVX2"),

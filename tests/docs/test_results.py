@@ -38,6 +38,7 @@ def test_the_rows_are_counted_and_confirmed() -> None:
     large = sum(sum(sizes) >= 10**6 for sizes in SIZES.values())
     assert f"has {len(ROWS)} lists of layer sizes, {large} of them" in PAGE
     in_part = {r["puzzle"].split()[0] for r in ROWS if " in all " not in r["confirmed_by"]}
+    in_part = {re.sub(r"^(sl-.*):3,(1[1-9]|2\d)$", r"\1", puzzle) for puzzle in in_part}
     exceptions = PAGE.split("Every layer was found twice")[1].split(".")[0]
     assert in_part == set(re.findall(r"[`[](\S+)[`\]]", exceptions))
 
@@ -51,6 +52,10 @@ def test_the_tables_are_those_of_the_file() -> None:
     for puzzle, *cells in table("Other puzzles"):
         sizes = SIZES[puzzle]
         assert cells == [f"{sum(sizes):,}", str(len(sizes) - 1), f"{sizes[-1]:,}"]
+    for modulus, states, *diameters in table("Matrix groups"):
+        for family, diameter in zip(("sl-fund-roots", "sl-root-weyl"), diameters, strict=True):
+            sizes = SIZES[f"{family}:3,{modulus}"]
+            assert (states, diameter) == (f"{sum(sizes):,}", str(len(sizes) - 1))
     for puzzle, depth, states in table("Large boards"):
         assert states == f"{SIZES[puzzle][int(depth)]:,}"
     for puzzle, *cells in table("5x3"):

@@ -44,7 +44,7 @@ def _twos_complement(entry: Any) -> Any:
     """Of a matrix's entry. One that does not fit in 32 bits becomes something that is no tile."""
     if not isinstance(entry, int | float | np.number):
         return entry
-    return float(entry) % 2**32 if abs(entry) < 2**31 else str(entry)
+    return float(entry) % 2**32 if -(2**31) < entry < 2**31 else str(entry)
 
 
 def _is_tile(entry: Any) -> bool:
