@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 # shellcheck disable=SC2016 # the backquotes are Markdown's
-mapfile -t folders < <(sed -n '/^## Folders/,/^## One/s/^| `\([a-z]*\)` |.*/\1/p' docs/architecture.md)
+mapfile -t folders < <(sed -n '/^## Folders/,/^## One model/s/^| `\([a-z]*\)` |.*/\1/p' docs/architecture.md)
 status=0
 for path in explorer/*/; do
   folder=$(basename "$path")

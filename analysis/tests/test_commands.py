@@ -55,8 +55,9 @@ def test_every_json_key_is_an_attribute():
     assert result.path == Path("a.h5").absolute()
 
 
-def test_the_typed_keywords_and_the_reference_page_are_those_of_the_tables():
-    script = Path(__file__).resolve().parents[2] / "scripts" / "make-options.py"
+@pytest.mark.skipif(sys.version_info < (3, 11), reason="the script needs tomllib")
+def test_the_typed_keywords_and_the_reference_pages_are_up_to_date():
+    script = Path(__file__).resolve().parents[2] / "scripts" / "make-reference.py"
     subprocess.run([sys.executable, script, "--check"], check=True)
 
 

@@ -1,5 +1,5 @@
 // `--save`: data about every state, gathered layer by layer from any engine and written into the
-// result file as docs/datasets.md describes.
+// result file as docs/formats.md describes.
 #pragma once
 
 #include <array>

@@ -1,4 +1,4 @@
-// Follows docs/datasets.md and uses nothing but the group /distances, so that a file stays readable
+// Follows docs/formats.md and uses nothing but the group /distances, so that a file stays readable
 // whatever becomes of the engines' encodings.
 #include "antipode/distances.hpp"
 

@@ -1,4 +1,4 @@
-// The two indexes of docs/datasets.md. Stored files depend on every function here.
+// The two indexes of docs/formats.md. Stored files depend on every function here.
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,4 @@
-// The data of result files in the forms that other tools read. docs/export.md describes them.
+// The data of result files in the forms that other tools read. docs/explore.md describes them.
 #pragma once
 
 #include <functional>

@@ -1,4 +1,4 @@
-// The answers of solve/answer.hpp, for people and as JSON. docs/positions.md lists the keys.
+// The answers of solve/answer.hpp, for people and as JSON. docs/json.md lists the keys.
 #pragma once
 
 #include <string>

@@ -1,4 +1,4 @@
-// What is known of a state graph beyond its layer sizes. docs/statistics.md defines each number,
+// What is known of a state graph beyond its layer sizes. docs/json.md defines each number,
 // and statistics/ works them out.
 #pragma once
 

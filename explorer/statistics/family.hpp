@@ -1,4 +1,4 @@
-// Whether some puzzles are sizes of one puzzle, going by their definitions. docs/analysis.md gives
+// Whether some puzzles are sizes of one puzzle, going by their definitions. docs/python.md gives
 // the rules, by which the Python package also sorts results into families.
 #pragma once
 

@@ -1,4 +1,4 @@
-// Reads a Result in the layout of docs/result-file.md. Every shape and index is checked, so that
+// Reads a Result in the layout of docs/formats.md. Every shape and index is checked, so that
 // what comes out can be printed without further care.
 
 #include <unistd.h>

@@ -1,4 +1,4 @@
-// A Result in an HDF5 file, as docs/result-file.md describes it. Nothing here starts MPI.
+// A Result in an HDF5 file, as docs/formats.md describes it. Nothing here starts MPI.
 #pragma once
 
 #include <cstdint>

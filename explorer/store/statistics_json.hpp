@@ -1,4 +1,4 @@
-// Statistics as the JSON objects of docs/statistics.md, which result files hold and scripts read.
+// Statistics as the JSON objects of docs/json.md, which result files hold and scripts read.
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>

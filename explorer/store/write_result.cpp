@@ -1,4 +1,4 @@
-// Writes a Result in the layout of docs/result-file.md.
+// Writes a Result in the layout of docs/formats.md.
 
 #include <algorithm>
 #include <functional>

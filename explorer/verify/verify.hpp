@@ -1,4 +1,4 @@
-// What `verify` checks. docs/result-file.md lists it.
+// What `verify` checks. docs/explore.md describes it.
 #pragma once
 
 #include <optional>

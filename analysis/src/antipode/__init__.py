@@ -1,7 +1,6 @@
 """Search whole state spaces and Cayley graphs, solve positions, and take the results to a paper.
 
-The names below are the whole public interface. docs/python.md describes those that search and
-solve, and docs/analysis.md those that work on results.
+The names below are the whole public interface. docs/python.md describes them.
 """
 
 from pkgutil import extend_path

@@ -15,7 +15,7 @@ TableLike = PathLike | Any  # or a Result or a Table, which are in later layers
 GeneratorsLike = Sequence[Any] | Mapping[str, Any] | NDArray[Any]
 PuzzleLike = PathLike | GeneratorsLike
 
-# What follows is written by scripts/make-options.py.
+# What follows is written by scripts/make-reference.py.
 
 
 class ExploreOptions(TypedDict, total=False):

@@ -1,4 +1,4 @@
-// Reads positions as people write them. docs/positions.md lists the forms.
+// Reads positions as people write them. docs/solving.md lists the forms.
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,4 @@
-// Puzzles in the notations of other programs. docs/notations.md describes them.
+// Puzzles in the notations of other programs. docs/puzzles.md describes them.
 //
 // Every fault is an Error (kBadInput). A reader keeps `line` at what it is reading, so that its
 // caller can say where the fault is.

@@ -1,4 +1,4 @@
-"""Looks up distances by the indexes in docs/datasets.md, reading only the chunks that it needs."""
+"""Looks up distances by the indexes in docs/formats.md, reading only the chunks that it needs."""
 
 from bisect import bisect_left
 from collections import Counter
