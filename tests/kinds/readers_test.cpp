@@ -4,6 +4,7 @@
 #include "notation/config.hpp"
 #include "notation/refusal.hpp"
 #include "notation/source.hpp"
+#include "notation/state.hpp"
 #include "search/survey.hpp"
 #include "support/plain_spaces.hpp"
 #include "support/program.hpp"
@@ -71,6 +72,41 @@ TEST(KindReaders, AFaultIsNamedWithItsLine) {
   for (const auto& each : cases) {
     EXPECT_THAT(refusal([&] { written(each[0]); }), AllOf(HasSubstr(each[1]), HasSubstr(each[2])));
   }
+}
+
+std::vector<ReadPosition> states_of(const std::string& puzzle, const std::string& text) {
+  return read_states({"", text}, completed(load_puzzle(puzzle).members[0]));
+}
+
+TEST(KindReaders, ATableHasPositionsAsTheyAreWrittenOrStored) {
+  const std::vector<std::array<std::string, 3>> cases{
+      {"hanoi:3,3", "CAB", "2 0 1"},
+      {"sl-fund-roots:2,5", "\"[[1, 4], [0, 1]]\"", "1 4 0 1"},
+      {"[blocks]\nstart = 'AA/.#'", "AA/.#", "1 2 0 0"}};
+  for (const auto& [puzzle, shown, stored] : cases) {
+    const auto found =
+        states_of(puzzle, fmt::format("id,position,moves\n7,{},a\n8,{},\n", shown, stored));
+    ASSERT_EQ(found.size(), 2U) << puzzle;
+    EXPECT_EQ(found[0].fault + found[1].fault, "");
+    EXPECT_EQ(found[0].board, found[1].board);
+    EXPECT_EQ(found[1].index, 8U);
+  }
+  EXPECT_THAT(refusal([] { states_of("hanoi:3,3", "position,other\nAAA,BBB\n"); }),
+              HasSubstr("could be the position"));
+  const std::string words = "DOMAIN d 2 start end\n2 d d\nX Y => Y X\nGOAL end start\n";
+  EXPECT_EQ(states_of(words, "start,end\nend,start\n").size(), 2U);
+}
+
+TEST(KindReaders, APositionMayBringItsGoal) {
+  for (const char* text : {"state;target\nAAA;CAB\n", R"({"position": "AAA", "goal": "CAB"})",
+                           R"({"position": [[0, 0, 0]], "goal": [[2, 0, 1]]})"}) {
+    const ReadPosition found = states_of("hanoi:3,3", text).at(0);
+    ASSERT_TRUE(found.goal) << text;
+    EXPECT_EQ(found.goal->tiles, (Position{2, 0, 1}));
+  }
+  EXPECT_FALSE(states_of("hanoi:3,3", R"({"position": "AAA", "goal": null})").at(0).goal);
+  EXPECT_THAT(states_of("hanoi:3,3", R"({"position": "AAA", "goal": "AA"})").at(0).fault,
+              HasSubstr("the goal: "));
 }
 
 TEST(KindReaders, OpenTheirSamples) {

@@ -1,7 +1,7 @@
 // States of the puzzles whose moves change tokens: matrices, blocks, and values of variables.
 //
 //   text   = {state}, each beginning on a line of its own or in a list of its own
-//   state  = rows | a JSON object with "position" or "state"
+//   state  = rows | a JSON object with "position" or "state", and perhaps a goal
 //   rows   = row {("/" | ";" | bracket | line end) row}
 //   row    = entry {(space | "," | "|") entry}, or the entries as one word if each is a character
 //
@@ -24,7 +24,9 @@ namespace {
 class EntryReader {
  public:
   explicit EntryReader(const ExpectedPosition& expected)
-      : rules_(expected.puzzle->rules), of_blocks_(rules_.as<Blocks>() != nullptr) {}
+      : expected_(expected),
+        rules_(expected.puzzle->rules),
+        of_blocks_(rules_.as<Blocks>() != nullptr) {}
 
   // The text begins on the given line.
   void read(std::string_view text, std::size_t line) {
@@ -90,9 +92,29 @@ class EntryReader {
     if (state == nullptr) {
       found.push_back({{.line = object.line, .fault = "the object has no \"position\""}});
     } else {
-      read(state->source.empty() ? state->text : state->source, state->line);
+      const std::size_t before = found.size();
+      read(text_of(*state), state->line);
+      for (const JsonValue& member : object.items) {
+        if (role_of(member.key) == Role::kGoal) add_goal(text_of(member), before);
+      }
     }
     return object.source.size();
+  }
+
+  static std::string_view text_of(const JsonValue& value) {
+    return value.source.empty() ? value.text : value.source;
+  }
+
+  // To the states from `first` on. A null, which has no text, leaves the usual goal.
+  void add_goal(std::string_view text, std::size_t first) {
+    if (text.empty() || text == "solved") return;
+    const Reading goal = read_value(text, expected_);
+    for (Reading& reading : std::span(found).subspan(first)) {
+      if (!reading.valid()) continue;
+      if (reading.goal) reading.fault = "the object has two goals";
+      if (!goal.valid()) reading.fault = "the goal: " + goal.fault;
+      reading.goal = goal.board;
+    }
   }
 
   void add(std::string_view word, bool in_list, std::size_t line) {
@@ -132,6 +154,7 @@ class EntryReader {
         throw bad_input("the state has {}, but the puzzle has {}", counted(words_.size(), "value"),
                         counted(places, "place"));
       reading.board.tiles = rules_->read(words_, plain_numbers_);
+      reading.each_once = true;
     } catch (const Error& error) {
       reading.fault = error.what();
     }
@@ -140,6 +163,7 @@ class EntryReader {
     plain_numbers_ = true;
   }
 
+  const ExpectedPosition& expected_;
   const Rules& rules_;
   bool of_blocks_;
   // Of the state that is being read.
@@ -156,6 +180,13 @@ std::vector<Reading> read_entries(std::string_view text, const ExpectedPosition&
   EntryReader reader(expected);
   reader.read(text, 1);
   return std::move(reader.found);
+}
+
+std::vector<Reading> read_cell_entries(std::string_view text, const ExpectedPosition& expected) {
+  const bool as_stored = text.find_first_not_of("0123456789 ") == std::string_view::npos &&
+                         split_words(text, " ").size() == expected.places;
+  return as_stored ? read_entries(fmt::format("[{}]", text), expected)
+                   : read_entries(text, expected);
 }
 
 }  // namespace antipode::positions

@@ -97,6 +97,8 @@ std::vector<Reading> read_pieces(LineSpan lines, const ExpectedPosition& expecte
 // entries.cpp, which takes the place of all the above for a puzzle whose moves change tokens.
 
 std::vector<Reading> read_entries(std::string_view text, const ExpectedPosition& expected);
+// A cell may also hold a position as it is stored, in numbers with spaces between them.
+std::vector<Reading> read_cell_entries(std::string_view text, const ExpectedPosition& expected);
 
 // reader.cpp
 
@@ -136,5 +138,7 @@ std::vector<Reading> read_json(std::string_view text, LineSpan lines,
 // `text` is as the user wrote it, and `plain` is in plain punctuation.
 std::vector<Reading> read_table(std::string_view text, std::string_view plain,
                                 const ExpectedPosition& expected);
+// For a puzzle whose moves change tokens. The first line must name the position's column.
+std::vector<Reading> read_table_of_entries(std::string_view text, const ExpectedPosition& expected);
 
 }  // namespace antipode::positions

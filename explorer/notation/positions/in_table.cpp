@@ -1,5 +1,7 @@
 // Positions in a table of CSV: finding its heading and its separator.
 
+#include <fmt/ranges.h>
+
 #include "base/error.hpp"
 #include "notation/positions/columns.hpp"
 
@@ -114,6 +116,20 @@ std::vector<Reading> read_table(std::string_view text, std::string_view plain,
                       : records.add_fault(row.line, row.fault);
   }
   return std::move(records.found);
+}
+
+std::vector<Reading> read_table_of_entries(std::string_view text,
+                                           const ExpectedPosition& expected) {
+  for (const char separator : kSeparators) {
+    CsvRow heading;
+    if (!CsvReader(text, separator).next(heading) || heading.cells.size() < 2 ||
+        std::ranges::count(heading.cells, Role::kPosition, role_of) == 0)
+      continue;
+    // The values of a variable may be words such as "start".
+    if (read_value(fmt::to_string(fmt::join(heading.cells, " ")), expected).valid()) break;
+    return read_rows({text, separator}, Heading::kKnown, false, expected);
+  }
+  return {};
 }
 
 }  // namespace antipode::positions

@@ -348,6 +348,10 @@ void refuse_goal_or_size(LineSpan lines, const std::vector<Reading>& found,
   }
 }
 
+bool is_arrangement(const ExpectedPosition& expected) {
+  return expected.puzzle == nullptr || expected.puzzle->rules->arranges_tokens();
+}
+
 // `text` is `written` in plain punctuation.
 std::vector<Reading> read_arrangements(std::string_view written, std::string_view text,
                                        const ExpectedPosition& expected) {
@@ -394,7 +398,9 @@ Reading read_value(std::string_view text, const ExpectedPosition& expected) {
   if (trimmed(plain, " \t\n").find_first_of("[{") == 0) std::ranges::replace(plain, '\n', ' ');
   const Lines lines = split_lines(plain);
   std::vector<Reading> found =
-      Reader(expected, lines.ruled || lines.all.size() > 1, lines.ruled).read(lines.all);
+      is_arrangement(expected)
+          ? Reader(expected, lines.ruled || lines.all.size() > 1, lines.ruled).read(lines.all)
+          : read_cell_entries(plain, expected);
   if (found.size() == 1) return std::move(found.front());
   return {{.fault = found.empty() ? "the position is empty"
                                   : "one position is needed here, not several"}};
@@ -427,11 +433,13 @@ PositionText load_position_text(const std::string& argument) {
 std::vector<ReadPosition> read_positions(const PositionText& source,
                                          const ExpectedPosition& expected) {
   const std::string text = plain_punctuation(source.text);
-  const bool is_arrangement =
-      expected.puzzle == nullptr || expected.puzzle->rules->arranges_tokens();
-  std::vector<positions::Reading> found =
-      is_arrangement ? positions::read_arrangements(source.text, text, expected)
-                     : positions::read_entries(text, expected);
+  std::vector<positions::Reading> found;
+  if (positions::is_arrangement(expected)) {
+    found = positions::read_arrangements(source.text, text, expected);
+  } else {
+    found = positions::read_table_of_entries(source.text, expected);
+    if (found.empty()) found = positions::read_entries(text, expected);
+  }
   if (found.empty())
     throw bad_input("{} holds no position", source.name.empty() ? "the text" : source.name);
   return {std::make_move_iterator(found.begin()), std::make_move_iterator(found.end())};
