@@ -67,8 +67,9 @@ void feed_word(const std::string& text) {
           .members[0]);
   const Arrangement start{{4, 1}, {0, 1, 2, 3}};
   const solve::MoveText moves = solve::parse_moves(std::string(text));
-  const Arrangement end = solve::replay_word(kPuzzle, start, moves, false).end;
-  require(solve::replay_word(kPuzzle, end, moves, true).end == start, "is not undone");
+  const solve::WordReplay words(kPuzzle);
+  const Arrangement end = words.replay(start, moves, false).end;
+  require(words.replay(end, moves, true).end == start, "is not undone");
 }
 
 void feed_name(const std::string& text) {

@@ -286,7 +286,7 @@ solve::Replay Stage::replay(const Arrangement& position, bool whole, const solve
     throw bad_input("the moves of {} are read by their names, and have no other notation",
                     printable(puzzle->definition().name));
   }
-  return solve::replay_word(*puzzle, position, moves, options.undo);
+  return replays_.try_emplace(puzzle, *puzzle).first->second.replay(position, moves, options.undo);
 }
 
 bool names_file(const std::string& argument) {

@@ -74,6 +74,7 @@ class Stage {
   Goals given_;
   std::map<std::string, std::shared_ptr<const Goal>> named_goals_;  // by name and size
   std::map<std::pair<std::size_t, Position>, std::shared_ptr<const Goal>> other_goals_;
+  mutable std::map<const Puzzle*, solve::WordReplay> replays_;  // made when first needed
 };
 
 }  // namespace antipode::commands

@@ -257,23 +257,25 @@ Replay replay_moves(const Arrangement& start, const MoveText& moves, Notation no
   return replay.finish();
 }
 
-Replay replay_word(const Puzzle& puzzle, const Arrangement& start, const MoveText& moves,
-                   bool undo) {
-  const std::string& text = moves.word ? *moves.word : moves.text;
+WordReplay::WordReplay(const Puzzle& puzzle) : puzzle_(puzzle) {
   const auto* generators = puzzle.definition().rules.as<Generators>();
-  if (generators != nullptr && !generators->bandages.any())
-    return replay_permutations(*generators, start, text, undo);
-  const Moves all = puzzle.every_move();
-  State state = puzzle.state(start.tiles);
+  if (generators == nullptr || generators->bandages.any())
+    listed_.emplace(Listed{puzzle.every_move()});
+}
+
+Replay WordReplay::replay(const Arrangement& start, const MoveText& moves, bool undo) const {
+  const std::string& text = moves.word ? *moves.word : moves.text;
+  if (!listed_)
+    return replay_permutations(*puzzle_.definition().rules.as<Generators>(), start, text, undo);
+  State state = puzzle_.state(start.tiles);
   std::size_t length = 0;
-  make_each_move(text, ListedNames(all.move_names()), undo,
-                 [&](const WordItem& move, bool inverted) {
-                   if (inverted != undo && !puzzle.model().undirected())
-                     throw move.fault("is an inverse, and the puzzle is directed");
-                   make_by_name(puzzle, all, state, move, inverted);
-                   ++length;
-                 });
-  return {{start.size, puzzle.position(state)}, length};
+  make_each_move(text, listed_->names, undo, [&](const WordItem& move, bool inverted) {
+    if (inverted != undo && !puzzle_.model().undirected())
+      throw move.fault("is an inverse, and the puzzle is directed");
+    make_by_name(puzzle_, listed_->moves, state, move, inverted);
+    ++length;
+  });
+  return {{start.size, puzzle_.position(state)}, length};
 }
 
 }  // namespace antipode::solve

@@ -6,7 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "notation/word.hpp"
 #include "puzzle/board_moves.hpp"
+#include "puzzle/puzzle.hpp"
 
 namespace antipode::solve {
 
@@ -42,7 +44,21 @@ Replay replay_moves(const Arrangement& start, const MoveText& moves, Notation no
                     Metric metric, bool undo = false);
 
 // The moves have the puzzle's names. A move may be inverted if its inverse is a move too.
-Replay replay_word(const Puzzle& puzzle, const Arrangement& start, const MoveText& moves,
-                   bool undo);
+// Listing a puzzle's moves can take far longer than making a word, so one list serves many words.
+class WordReplay {
+ public:
+  explicit WordReplay(const Puzzle& puzzle);  // which must outlive this
+
+  Replay replay(const Arrangement& start, const MoveText& moves, bool undo) const;
+
+ private:
+  struct Listed {
+    Moves moves;
+    ListedNames names{moves.move_names()};
+  };
+
+  const Puzzle& puzzle_;
+  std::optional<Listed> listed_;  // none if every move is a permutation that can always be made
+};
 
 }  // namespace antipode::solve
