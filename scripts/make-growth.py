@@ -65,7 +65,7 @@ FAMILIES = {
     **{f"wrapped-k-cycles:{{}},{k}": (10, 14) for k in (3, 4, 5)},
 }
 
-# Of SL(3,Z/m). The published tables end at 5, and the other moduli need more than 20 GB.
+# Of SL(3,Z/m). The published tables end at 5, and the other moduli need too much memory or time.
 MODULI = [*range(6, 19), 20, 21, 22, 24]
 
 

@@ -34,3 +34,13 @@ def test_a_goal_has_a_depth_and_a_word():
 @pytest.mark.parametrize("puzzle", ["klotski", "sl-root-weyl:2,5", "lights-out:3x3"])
 def test_a_report_is_made(puzzle, explore):
     assert f"<h1>{puzzle}</h1>" in antipode.report(antipode.load(explore(puzzle, "--statistics")))
+
+
+def test_matrix_groups_form_a_family_over_the_modulus():
+    roots = antipode.explore("sl-fund-roots:2,2..5")
+    families = antipode.find_families([*roots, *antipode.explore("sl-root-weyl:2,4..5")])
+    assert [family.name for family in families] == ["sl-fund-roots:2,n", "sl-root-weyl:2,n"]
+    diameters = {n: result.eccentricity for n, result in enumerate(roots, 2)}
+    assert families[0].greatest_distances == diameters
+    bfile = antipode.export(roots, data="diameters", format="bfile")
+    assert bfile.endswith("".join(f"{n} {diameter}\n" for n, diameter in diameters.items()))

@@ -9,6 +9,7 @@
 
 #include "puzzle/closure.hpp"
 #include "puzzle/kinds/board.hpp"
+#include "puzzle/kinds/matrices.hpp"
 
 namespace antipode {
 namespace {
@@ -115,6 +116,39 @@ bool is_chain(std::vector<Definition> puzzles) {
   return true;
 }
 
+// Each entry is taken as the integer nearest to 0 that it stands for, and then reduced.
+std::set<std::vector<std::int64_t>> reduced_generators(const Matrices& group,
+                                                       std::int64_t modulus) {
+  const std::int64_t own = group.ring.modulus();
+  std::set<std::vector<std::int64_t>> all;
+  for (const auto& [name, matrix] : group.named) {
+    std::vector<std::int64_t> entries(matrix.entries.begin(), matrix.entries.end());
+    for (std::int64_t& entry : entries)
+      entry = ((2 * entry > own ? entry - own : entry) % modulus + modulus) % modulus;
+    all.insert(std::move(entries));
+  }
+  return all;
+}
+
+// The moduli, if the generators of the greatest give all the others', or nothing.
+std::vector<std::size_t> moduli(const std::vector<Definition>& puzzles) {
+  std::vector<std::size_t> found;
+  for (const Definition& puzzle : puzzles) {
+    const auto* group = puzzle.rules.as<Matrices>();
+    if (group == nullptr || group->ring.modulus() == 0) return {};
+    found.push_back(group->ring.modulus());
+  }
+  const auto& largest =
+      *puzzles[std::ranges::max_element(found) - found.begin()].rules.as<Matrices>();
+  const auto is_member = [&](const Definition& puzzle) {
+    const auto& group = *puzzle.rules.as<Matrices>();
+    const std::int64_t modulus = group.ring.modulus();
+    return group.ring.projective() == largest.ring.projective() &&
+           reduced_generators(group, modulus) == reduced_generators(largest, modulus);
+  };
+  return std::ranges::all_of(puzzles, is_member) ? found : std::vector<std::size_t>{};
+}
+
 }  // namespace
 
 FamilySizes family_sizes(const std::vector<Definition>& puzzles) {
@@ -124,6 +158,7 @@ FamilySizes family_sizes(const std::vector<Definition>& puzzles) {
     return sizes;
   }
   if (std::vector<std::size_t> sides = board_sizes(puzzles); !sides.empty()) return {true, sides};
+  if (std::vector<std::size_t> all = moduli(puzzles); !all.empty()) return {true, all};
   sizes.is_family = is_chain(puzzles);
   const auto has_signs = [](const Definition& puzzle) {
     return is_signed(*puzzle.rules.as<Generators>());

@@ -4,11 +4,13 @@
 #include <numeric>
 #include <random>
 #include <set>
+#include <stdexcept>
 #include <utility>
 
 #include "puzzle/kinds/board.hpp"
 #include "puzzle/kinds/generators.hpp"
 #include "puzzle/kinds/graph.hpp"
+#include "puzzle/kinds/matrices.hpp"
 
 namespace antipode::test {
 namespace {
@@ -48,8 +50,25 @@ void add_board_moves(const Board& board, const Position& position, std::set<Posi
   }
 }
 
+Position product(const Position& left, const Matrix& right, std::int64_t modulus) {
+  Position entries;
+  for (std::size_t row = 0; row < right.rows; ++row) {
+    for (std::size_t column = 0; column < right.rows; ++column) {
+      std::int64_t sum = 0;
+      for (std::size_t k = 0; k < right.rows; ++k)
+        sum += left[row * right.rows + k] * right.entries[k * right.rows + column];
+      entries.push_back(static_cast<std::uint32_t>(sum % modulus));
+    }
+  }
+  return entries;
+}
+
 Position default_start(const Definition& definition) {
   Position start(definition.rules->places());
+  if (const auto* group = definition.rules.as<Matrices>()) {
+    for (std::size_t i = 0; i < start.size(); i += group->rows() + 1) start[i] = 1;
+    return start;
+  }
   std::iota(start.begin(), start.end(), 0U);
   if (!definition.rules.as<Generators>()) {
     std::rotate(start.begin(), start.begin() + 1, start.end());
@@ -141,12 +160,18 @@ std::vector<Position> plain_successors(const Definition& definition, const Posit
       std::swap(next[a], next[b]);
       found.insert(next);
     }
-  } else {
-    for (const auto& [name, permutation] : definition.rules.as<Generators>()->named) {
+  } else if (const auto* generators = definition.rules.as<Generators>()) {
+    for (const auto& [name, permutation] : generators->named) {
       Position next;
       for (const Place from : permutation) next.push_back(position[from]);
       found.insert(next);
     }
+  } else if (const auto* group = definition.rules.as<Matrices>();
+             group != nullptr && group->ring.modulus() != 0 && !group->ring.projective()) {
+    for (const auto& [name, matrix] : group->named)
+      found.insert(product(position, matrix, group->ring.modulus()));
+  } else {
+    throw std::invalid_argument(definition.name + " needs a PlainSpace");
   }
   found.erase(position);
   return {found.begin(), found.end()};

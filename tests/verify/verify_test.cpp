@@ -6,11 +6,14 @@
 #include <random>
 #include <sstream>
 
+#include "commands/searches/explore.hpp"
 #include "group/reachability.hpp"
 #include "notation/source.hpp"
 #include "puzzle/kinds/board.hpp"
 #include "puzzle/kinds/generators.hpp"
+#include "puzzle/kinds/matrices.hpp"
 #include "store/plain_result.hpp"
+#include "support/context.hpp"
 #include "support/temporary_directory.hpp"
 #include "verify/graph_key.hpp"
 #include "verify/known_sizes.hpp"
@@ -125,17 +128,26 @@ Definition definition_of(const KnownSizes& row) {
   return definition;
 }
 
+// plain_search has no guarded moves, so there the engine stands in. tests/kinds checks it on them.
+std::vector<std::uint64_t> first_layers(const Puzzle& puzzle, std::uint32_t depth) {
+  if (puzzle.model().permuting() != nullptr)
+    return plain_search(puzzle.definition(), depth).layer_sizes();
+  const commands::ExploreRequest request{{.max_depth = Depth{depth}}};
+  return commands::explore(puzzle.definition(), request, quiet_context()).layer_sizes();
+}
+
 void expect_each_row_to_add_up_and_begin_as_a_plain_search_does(const KnownTable& table) {
   for (const KnownSizes& row : table.rows()) {
     const Definition definition = definition_of(row);
     ASSERT_NE(table.find(definition), nullptr) << row.puzzle;
     EXPECT_EQ(table.find(definition)->layer_sizes, row.layer_sizes) << row.puzzle;
     const std::uint32_t depth = row.layer_sizes.at(1) > 100 ? 1 : row.layer_sizes[1] > 20 ? 2 : 3;
-    EXPECT_EQ(first_difference({plain_search(definition, depth).layer_sizes(), false, "found"},
+    const Puzzle puzzle(definition);
+    EXPECT_EQ(first_difference({first_layers(puzzle, depth), false, "found"},
                                {row.layer_sizes, true, row.puzzle}),
               std::nullopt);
-    const Puzzle puzzle(definition);
-    if (!row.complete || !puzzle.model().distinct_tokens()) continue;
+    if (!row.complete || !(puzzle.model().distinct_tokens() || definition.rules.as<Matrices>()))
+      continue;
     const auto total = std::reduce(row.layer_sizes.begin(), row.layer_sizes.end());
     EXPECT_EQ(Reachability(puzzle.model()).space_size(), total) << row.puzzle;
   }

@@ -1,6 +1,7 @@
 """Sorts results into families, by what their puzzles are and whatever they are called.
 
-Boards form a family if they differ only in one side, or are all square.
+Boards form a family if they differ only in one side, or are all square. Matrix groups do if they
+differ only in the modulus.
 
 A permutation puzzle is a smaller member of another's family if the other shrinks to it: deleting
 places from the larger one's generators gives just the smaller one's, and likewise for the start.
@@ -14,6 +15,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from math import inf
+from typing import Any
 
 from .._render.text import label
 from .._result import Result
@@ -145,11 +147,17 @@ def _chains(members: Sequence[_Member]) -> list[list[_Member]]:
     return chains
 
 
+def _with_n(name: str, n: int) -> set[str]:
+    """Each way to write "n" for one occurrence of the number, as sl-fund-roots:3,3 has two."""
+    found = re.finditer(rf"(?<!\d){n}(?!\d)", name)
+    return {f"{name[: at.start()]}n{name[at.end() :]}" for at in found} or {name}
+
+
 def _name(members: Mapping[int, Result]) -> str:
     """The members' name with "n" for its number, or else the first and the last name."""
     labels = {n: label(result.puzzle) for n, result in members.items()}
-    names = {re.sub(rf"(?<!\d){n}(?!\d)", "n", text, count=1) for n, text in labels.items()}
-    return names.pop() if len(names) == 1 else f"{labels[min(labels)]} to {labels[max(labels)]}"
+    names = set.intersection(*(_with_n(text, n) for n, text in labels.items()))
+    return min(names) if names else f"{labels[min(labels)]} to {labels[max(labels)]}"
 
 
 def _permutation_families(results: Iterable[Result]) -> Iterator[Family]:
@@ -163,11 +171,42 @@ def _permutation_families(results: Iterable[Result]) -> Iterator[Family]:
         yield Family(_name(members), members)
 
 
+def _reduced_generators(rules: Mapping[str, Any], modulus: int) -> set[tuple[int, ...]]:
+    """Each entry is taken as the integer nearest to 0 that it stands for, and then reduced."""
+    own = rules["modulus"]
+    return {
+        tuple((entry - own * (2 * entry > own)) % modulus for row in matrix for entry in row)
+        for matrix in rules["generators"].values()
+    }
+
+
+def _matrix_families(results: Iterable[Result]) -> Iterator[Family]:
+    finite = [r for r in results if rules_of(r.puzzle).get("modulus") and len(r.puzzle["starts"]) == 1]
+    found: list[dict[int, Result]] = []
+    for result in sorted(finite, key=lambda r: -rules_of(r.puzzle)["modulus"]):
+        rules = rules_of(result.puzzle)
+        modulus = rules["modulus"]
+        own = rules.get("projective"), _reduced_generators(rules, modulus)
+        for members in found:
+            largest = rules_of(members[max(members)].puzzle)
+            if own == (largest.get("projective"), _reduced_generators(largest, modulus)):
+                members.setdefault(modulus, result)
+                break
+        else:
+            found.append({modulus: result})
+    for members in found:
+        yield Family(_name(members), dict(sorted(members.items())))
+
+
 def find_families(results: Iterable[Result]) -> list[Family]:
     """The families of which two or more members were searched to the end."""
     by_kind: dict[str, list[Result]] = defaultdict(list)
     for result in results:
         if result.complete:
             by_kind[result.puzzle["kind"]].append(result)
-    found = [*_board_families(by_kind["board"]), *_permutation_families(by_kind["permutation"])]
+    found = [
+        *_board_families(by_kind["board"]),
+        *_permutation_families(by_kind["permutation"]),
+        *_matrix_families(by_kind["matrices"]),
+    ]
     return [family for family in found if len(family.members) > 1]
