@@ -1,5 +1,7 @@
 """Matrices, sliding blocks and rules, from Python."""
 
+import math
+
 import numpy as np
 import pytest
 
@@ -44,3 +46,9 @@ def test_matrix_groups_form_a_family_over_the_modulus():
     assert families[0].greatest_distances == diameters
     bfile = antipode.export(roots, data="diameters", format="bfile")
     assert bfile.endswith("".join(f"{n} {diameter}\n" for n, diameter in diameters.items()))
+
+
+def test_a_count_of_thousands_of_digits_is_exact_but_shown_short(explore):
+    result = antipode.load(explore("lrx:2000", "--max-depth", "2"))
+    assert result.space_size == math.factorial(2000)
+    assert "about 3.32e+5735" in antipode.report(result)

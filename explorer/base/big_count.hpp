@@ -36,6 +36,6 @@ class BigCount {
 };
 
 // "239,500,800", or "about 7.76e+24" if it has more than `most_digits`.
-std::string format_count(const BigCount& count, std::size_t most_digits = std::string::npos);
+std::string format_count(const BigCount& count, std::size_t most_digits = 100);
 
 }  // namespace antipode

@@ -157,7 +157,7 @@ Entries random_board(const Grid& grid, Dice& dice) {
   const std::vector<std::vector<std::pair<int, int>>> shapes{
       {{0, 1}}, {{1, 0}}, {{0, 1}, {0, 2}}, {}, {}, {{0, 1}, {1, 0}}, {{1, 0}, {1, -1}}};
   const int empty = 3 + dice.below(3);
-  char letter = 'A';
+  std::int64_t letter = 'A';
   for (int tries = 0; letter == 'A' || tries < 40; ++tries) {
     const int first = dice.below(cells);
     auto shape = shapes[dice.below(grid.lengthwise ? 3 : shapes.size())];

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from decimal import Decimal
 from functools import cached_property
 from math import prod
 from pathlib import Path
@@ -242,7 +243,8 @@ class Result:
         """All that are reachable, if that is known."""
         if self.complete:
             return self.states
-        return int(self.puzzle["space_size"]) if "space_size" in self.puzzle else None
+        digits = self.puzzle.get("space_size")
+        return None if digits is None else int(Decimal(digits))  # int alone reads only 4,300 digits
 
     @property
     def eccentricity(self) -> int | None:

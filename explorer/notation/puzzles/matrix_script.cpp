@@ -107,7 +107,7 @@ class MatrixReader {
   std::optional<std::string> take_assigned_name() {
     std::size_t line = 0;
     Script ahead(script_.rest(), line);
-    const std::string name = ahead.word();
+    std::string name = ahead.word();
     generator_names_.clear();
     for (bool more = name != "sub" && name != "MatrixGroup" && ahead.take("<"); more;
          more = ahead.take(","))

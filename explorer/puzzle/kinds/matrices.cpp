@@ -18,6 +18,7 @@ namespace {
 
 std::string nested_list(const Matrix& matrix) {
   std::vector<std::span<const std::int64_t>> rows;
+  rows.reserve(matrix.rows);
   for (std::size_t row = 0; row < matrix.rows; ++row)
     rows.push_back(std::span(matrix.entries).subspan(row * matrix.rows, matrix.rows));
   return fmt::format("{}", rows);

@@ -13,7 +13,7 @@ struct Matrices final : Kind {
       : ring(std::move(of)), closure(added) {}
 
   // Throws an Error (kBadInput) unless it is square, of the others' size, and has an inverse.
-  void add(std::string name, const std::vector<std::vector<std::int64_t>>& rows);
+  void add(std::string key, const std::vector<std::vector<std::int64_t>>& lists);
 
   const char* name() const override { return "matrices"; }
   std::size_t places() const override { return rows() * rows(); }

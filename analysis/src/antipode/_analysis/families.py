@@ -181,7 +181,9 @@ def _reduced_generators(rules: Mapping[str, Any], modulus: int) -> set[tuple[int
 
 
 def _matrix_families(results: Iterable[Result]) -> Iterator[Family]:
-    finite = [r for r in results if rules_of(r.puzzle).get("modulus") and len(r.puzzle["starts"]) == 1]
+    finite = [
+        r for r in results if rules_of(r.puzzle).get("modulus") and len(r.puzzle["starts"]) == 1
+    ]
     found: list[dict[int, Result]] = []
     for result in sorted(finite, key=lambda r: -rules_of(r.puzzle)["modulus"]):
         rules = rules_of(result.puzzle)

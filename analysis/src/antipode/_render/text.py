@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Mapping
+from decimal import Decimal
 from typing import Any
 
 
@@ -20,12 +21,17 @@ def label(puzzle: Mapping[str, Any]) -> str:
 
 
 def with_commas(number: int | str | None) -> str:
-    """Counts that can pass 2^53 are stored as strings of digits."""
-    return "unknown" if number is None else f"{int(number):,}"
+    """Counts that can pass 2^53 are stored as strings of digits. Past 100 digits it is rounded."""
+    if number is None:
+        return "unknown"
+    # Decimal, since int refuses to be read or written with thousands of digits.
+    exact = Decimal(number if isinstance(number, str) else int(number))
+    return f"{exact:,}" if exact.adjusted() < 100 else f"about {exact:.2e}"
 
 
 def counted(number: int | str, thing: str, things: str = "") -> str:
-    return f"{with_commas(number)} {thing if int(number) == 1 else things or thing + 's'}"
+    text = with_commas(number)
+    return f"{text} {thing if text == '1' else things or thing + 's'}"
 
 
 def tally(counts: Mapping[str, Any], thing: str, measure: str) -> str:
