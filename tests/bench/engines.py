@@ -116,7 +116,8 @@ class Bench:
         seconds = run.seconds if "--save" in search else run.result["seconds"]
         turns = max(1, ranks * threads / CORES)  # plan gives each thread a core
         name = f"{arguments[:60]} on {ranks} x {threads} threads {setting}".strip()
-        self.planned.append(Planned(name, seconds, *(turns * t for t in plan["seconds_range"])))
+        if plan["seconds_range"]:  # it has none for a space whose size it cannot bound
+            self.planned.append(Planned(name, seconds, *(turns * t for t in plan["seconds_range"])))
         return run
 
     def blocks_7x2(self) -> Run:

@@ -75,14 +75,15 @@ def main() -> int:
     parser.add_argument("--goal", default="last")
     parser.add_argument("--program", type=Path, default=Path("build/antipode"))
     parser.add_argument(
-        "--no-yardstick", action="store_true", help="skip the search of 7x2, which needs 6.5 GB"
+        "--no-yardstick", action="store_true", help="skip the search of 7x2, which needs 2.6 GB"
     )
     arguments = parser.parse_args()
     program = arguments.program.resolve()
     with tempfile.TemporaryDirectory() as scratch:
         yardstick = None
         if not arguments.no_yardstick:
-            yardstick, _ = timed(program, "explore", "7x2", "-o", Path(scratch) / "7x2.h5")
+            result = Path(scratch) / "7x2.h5"
+            yardstick, _ = timed(program, "explore", "7x2", "--quiet", "-o", result)
             print(f"explore 7x2: {yardstick:.2f} s")
         right = measure_optimal(program, arguments.file, arguments.goal, yardstick)
         measure_growth(program, Path(scratch))
