@@ -3,7 +3,7 @@
 
 Times are those of whole processes on two cores. Every result must pass `antipode verify`, and the
 last case holds every search's time against the range that `plan` gave for it. All the cases
-together take about a quarter of an hour, 7 GB of memory and 10 GB of disk.
+together take about ten minutes, 7 GB of memory and 10 GB of disk.
 """
 
 import argparse
