@@ -35,7 +35,10 @@ class BigCount {
   std::shared_ptr<const Value> value_;
 };
 
+// Where a count is not itself the answer, text rounds one that has more digits than this.
+constexpr std::size_t kMostDigitsShown = 100;
+
 // "239,500,800", or "about 7.76e+24" if it has more than `most_digits`.
-std::string format_count(const BigCount& count, std::size_t most_digits = 100);
+std::string format_count(const BigCount& count, std::size_t most_digits = std::string::npos);
 
 }  // namespace antipode

@@ -73,8 +73,8 @@ std::string totals(const Result& result) {
   const auto& space = result.subject.space_size;
   const char* cause = result.ending == Ending::kMaxDepth ? "as asked" : "out of memory";
   return fact("Incomplete", fmt::format("stopped after depth {}, {}", deepest, cause)) +
-         fact("States",
-              format_count(result.states()) + (space ? " of " + format_count(*space) : "")) +
+         fact("States", format_count(result.states()) +
+                            (space ? " of " + format_count(*space, kMostDigitsShown) : "")) +
          fact("Eccentricity", fmt::format("at least {}", deepest)) +
          fact("Mean distance", fmt::format("{:.4f} over the states found", mean));
 }

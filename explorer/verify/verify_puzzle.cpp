@@ -45,8 +45,8 @@ void check_total(const Result& result, const std::optional<BigCount>& space,
   const BigCount found = result.states();
   const bool fits = result.complete() ? found == *space : !(*space < found);
   const bool recorded = result.subject.space_size.value_or(*space) == *space;
-  std::string detail =
-      fmt::format("{} states found, of {} reachable", format_count(found), format_count(*space));
+  std::string detail = fmt::format("{} states found, of {} reachable", format_count(found),
+                                   format_count(*space, kMostDigitsShown));
   if (!recorded) detail += "; the file says " + format_count(*result.subject.space_size);
   verification.checks.push_back({"total", fits && recorded, detail});
 }

@@ -27,7 +27,7 @@ TEST(Quantities, MalformedTextIsRefused) {
 TEST(Quantities, AreWrittenForPeople) {
   EXPECT_EQ(format_count(239'500'800), "239,500,800");
   EXPECT_EQ(format_count("12"), "12");
-  EXPECT_EQ(format_count(BigCount::factorial(100)), "about 9.33e+157");
+  EXPECT_EQ(format_count(BigCount::factorial(100), kMostDigitsShown), "about 9.33e+157");
   EXPECT_EQ(format_size(5.81e9), "5.41 GiB");
   EXPECT_EQ(format_duration(249), "4 min 09 s");
 }
