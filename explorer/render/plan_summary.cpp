@@ -33,6 +33,7 @@ std::string conditions_text(const Plan& plan) {
       (sizing.checkpoint_bytes > 0 && !plan.free_checkpoint_bytes)) {
     text += ", if the disk has that room";
   }
+  if (!plan.timing) text += ", by a guess at the number of states";
   return text;
 }
 

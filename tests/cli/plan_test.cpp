@@ -83,6 +83,10 @@ TEST_F(Plan, TimesAFamilyByASmallerMember) {
   EXPECT_THAT(run("plan lrx:14 --memory 100G").out, testing::HasSubstr("scaled up from lrx:1"));
 }
 
+TEST_F(Plan, SaysThatItsVerdictOnASpaceOfUnknownSizeIsAGuess) {
+  EXPECT_THAT(run("plan peg-solitaire --memory 8G").out, testing::HasSubstr("yes, by a guess"));
+}
+
 TEST_F(Plan, AnswersForTwentyCells) {
   const Json plan = json("plan 5x4 --ranks 1000000 --memory 1T");
   EXPECT_EQ(plan["space_size"], "1216451004088320000");
