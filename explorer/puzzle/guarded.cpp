@@ -94,6 +94,10 @@ struct Reversal {
   std::vector<Place> lost;
 };
 
+std::size_t most_rules(std::size_t places) {
+  return std::min(kMaxRules, kMaxRuleEntries / std::max<std::size_t>(places, 1));
+}
+
 }  // namespace
 
 Values Values::below(std::size_t end) {
@@ -136,7 +140,7 @@ void check_rule_count(std::size_t rules, std::size_t places) {
     throw bad_input("there are more than {} variables, which is the limit",
                     format_count(kMaxGuardedPlaces));
   }
-  const std::size_t limit = std::min(kMaxRules, kMaxRuleEntries / std::max<std::size_t>(places, 1));
+  const std::size_t limit = most_rules(places);
   if (rules > limit) {
     throw bad_input("the moves take more than {} rules, which is the limit for {}",
                     format_count(limit), counted(places, "place"));
@@ -166,8 +170,7 @@ GuardedMoves::GuardedMoves(Parts parts) : parts_(std::move(parts)) {
     facts_.undirected = facts_.undirected && reversal.count() == 1 &&
                         different.contains(normal_form(reversal.rules().front()).value());
   }
-  facts_.reversible =
-      undoing <= static_cast<double>(std::min(kMaxRules, kMaxRuleEntries / parts_.domains.size()));
+  facts_.reversible = undoing <= static_cast<double>(most_rules(parts_.domains.size()));
 }
 
 std::optional<Rule> GuardedMoves::normal_form(const Rule& rule) const {

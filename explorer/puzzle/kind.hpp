@@ -49,6 +49,8 @@ class Kind {
   // Whether every position is an arrangement of the start's tokens. If not, check_start says what
   // is one, and read() reads it.
   virtual bool arranges_tokens() const { return true; }
+  // If so, tokens cannot be made alike. A blank does not count.
+  virtual bool moves_depend_on_tokens() const { return !arranges_tokens(); }
   // From a word for each place. `plain_numbers` says that they stood in a list without quotes.
   virtual Position read(const std::vector<std::string>& words, bool plain_numbers) const;
   virtual bool has_short_values() const { return false; }    // so that they need no spaces between

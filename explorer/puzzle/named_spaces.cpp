@@ -35,10 +35,6 @@ Variables of_bits(std::size_t count, Places row_lengths) {
   return bits;
 }
 
-std::string square_name(std::size_t row, std::size_t column) {
-  return fmt::format("{}{}", static_cast<char>('a' + column), row + 1);
-}
-
 // A cube whose pieces are named by their faces, clockwise.
 class NamedCube {
  public:
@@ -166,7 +162,7 @@ Definition lights_out(Rectangle size) {
         left[near[i]] = std::to_string(lit >> i & 1);
         right[near[i]] = std::to_string(~lit >> i & 1);
       }
-      lights.add_rule(left, right, square_name(size.row(pressed), size.column(pressed)));
+      lights.add_rule(left, right, size.cell_name(pressed));
     }
   }
   return {"", lights, {Position(size.cells(), 0)}};
@@ -180,6 +176,9 @@ Definition peg_solitaire() {
     if (is_central(cell / kSide) || is_central(cell % kSide))
       holes.emplace(std::pair(cell / kSide, cell % kSide), holes.size());
   }
+  const auto name_of = [](std::pair<int, int> square) {
+    return Rectangle{kSide, kSide}.cell_name(square.first * kSide + square.second);
+  };
   Variables pegs = of_bits(holes.size(), {3, 3, 7, 7, 7, 3, 3});
   for (const auto& [square, from] : holes) {
     const auto [row, column] = square;
@@ -191,9 +190,7 @@ Definition peg_solitaire() {
       Terms after = before;
       before[from] = before[over] = after[to->second] = "1";
       after[from] = after[over] = before[to->second] = "0";
-      pegs.add_rule(
-          before, after,
-          square_name(row, column) + '-' + square_name(to->first.first, to->first.second));
+      pegs.add_rule(before, after, name_of(square) + '-' + name_of(to->first));
     }
   }
   const std::size_t centre = holes.size() / 2;

@@ -36,6 +36,10 @@ std::size_t Rectangle::steps(std::size_t from, std::size_t to) const {
 
 std::string Rectangle::name() const { return fmt::format("{}x{}", columns, rows); }
 
+std::string Rectangle::cell_name(std::size_t cell) const {
+  return static_cast<char>('a' + column(cell)) + std::to_string(row(cell) + 1);
+}
+
 std::optional<Rectangle> parse_rectangle(std::string_view text) {
   const std::size_t cross = text.find_first_of("xX");
   if (cross == std::string_view::npos) return std::nullopt;

@@ -24,6 +24,8 @@ struct Rectangle {
   std::size_t steps(std::size_t from, std::size_t to) const;  // along rows and columns
   bool is_line() const { return columns == 1 || rows == 1; }
   std::string name() const;  // "4x3"
+  // Such as "b1": a letter for the column, and the row from the top.
+  std::string cell_name(std::size_t cell) const;
   bool operator==(const Rectangle&) const = default;
 };
 

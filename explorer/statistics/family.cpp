@@ -117,15 +117,13 @@ bool is_chain(std::vector<Definition> puzzles) {
 }
 
 // Each entry is taken as the integer nearest to 0 that it stands for, and then reduced.
-std::set<std::vector<std::int64_t>> reduced_generators(const Matrices& group,
-                                                       std::int64_t modulus) {
+std::set<Matrix> reduced_generators(const Matrices& group, const MatrixRing& ring) {
   const std::int64_t own = group.ring.modulus();
-  std::set<std::vector<std::int64_t>> all;
-  for (const auto& [name, matrix] : group.named) {
-    std::vector<std::int64_t> entries(matrix.entries.begin(), matrix.entries.end());
-    for (std::int64_t& entry : entries)
-      entry = ((2 * entry > own ? entry - own : entry) % modulus + modulus) % modulus;
-    all.insert(std::move(entries));
+  std::set<Matrix> all;
+  for (auto [name, matrix] : group.named) {
+    for (std::int64_t& entry : matrix.entries)
+      entry = ring.reduced(2 * entry > own ? entry - own : entry);
+    all.insert(std::move(matrix));
   }
   return all;
 }
@@ -142,9 +140,8 @@ std::vector<std::size_t> moduli(const std::vector<Definition>& puzzles) {
       *puzzles[std::ranges::max_element(found) - found.begin()].rules.as<Matrices>();
   const auto is_member = [&](const Definition& puzzle) {
     const auto& group = *puzzle.rules.as<Matrices>();
-    const std::int64_t modulus = group.ring.modulus();
     return group.ring.projective() == largest.ring.projective() &&
-           reduced_generators(group, modulus) == reduced_generators(largest, modulus);
+           reduced_generators(group, group.ring) == reduced_generators(largest, group.ring);
   };
   return std::ranges::all_of(puzzles, is_member) ? found : std::vector<std::size_t>{};
 }

@@ -33,7 +33,7 @@ Definition keep_tokens(Definition definition, const std::vector<std::string>& li
                     printable(definition.name))
         .hint("start", "{} with the same number for the pieces that do not matter");
   }
-  if (!definition.rules->arranges_tokens() || (generators != nullptr && generators->bandages.any()))
+  if (definition.rules->moves_depend_on_tokens())
     throw bad_input("the moves of {} depend on its tokens, so those cannot be made alike",
                     printable(definition.name));
   if (definition.starts.empty()) definition.starts = {first_start(definition)};

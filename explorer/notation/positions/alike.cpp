@@ -108,9 +108,7 @@ bool turns_into(const TokenMap& tokens, Position start, Position goal) {
 std::optional<Definition> with_tokens_alike(const Definition& whole,
                                             std::span<const PositionText> goals,
                                             const std::function<void(const std::string&)>& note) {
-  const auto* generators = whole.rules.as<Generators>();
-  if (!whole.rules->arranges_tokens() || (generators != nullptr && generators->bandages.any()))
-    return std::nullopt;
+  if (whole.rules->moves_depend_on_tokens()) return std::nullopt;
   Definition alike = whole;
   if (first_goal(alike, goals[0]).empty()) learn_labels(alike, goals[0]);
   const Position first = first_goal(alike, goals[0]);

@@ -79,10 +79,6 @@ class Blocks::RuleMaker {
     return Way{cells.front(), swept, step};
   }
 
-  std::string cell_name(std::size_t cell) const {
-    return fmt::format("{}{}", static_cast<char>('a' + size_.column(cell)), size_.row(cell) + 1);
-  }
-
   void add_rule(const Sort& sort, std::size_t from, std::size_t to, const Values& swept) {
     const auto number_on = [&](const Places& cells, std::size_t cell) -> Token {
       const auto found = std::ranges::find(cells, cell);
@@ -96,7 +92,7 @@ class Blocks::RuleMaker {
       rule.sets.emplace_back(cell, number_on(after, cell));
     }
     const auto [number, is_new] = numbers_.emplace(std::pair(from, to), names.size());
-    if (is_new) names.push_back(cell_name(from) + '-' + cell_name(to));
+    if (is_new) names.push_back(size_.cell_name(from) + '-' + size_.cell_name(to));
     parts.names.push_back(number->second);
   }
 

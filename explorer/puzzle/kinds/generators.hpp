@@ -34,6 +34,7 @@ struct Generators final : Kind {
   std::string config(const std::vector<Position>& starts) const override;
   Model::Parts moves(const std::vector<Places>& blank_sets) const override;
   void complete() override;
+  bool moves_depend_on_tokens() const override { return bandages.any(); }
   std::vector<Places> likely_symmetries() const override;
   std::string show(const Position& position) const override;
   std::string token_name(std::uint32_t token) const override;

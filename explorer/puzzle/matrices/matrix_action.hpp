@@ -25,7 +25,6 @@ class MatrixAction final : public Action {
 
   const MatrixRing& ring() const { return ring_; }
   const std::vector<Matrix>& generators() const { return generators_; }
-  std::size_t tokens_per_entry() const { return tokens_per_entry_; }
   Matrix matrix_of(std::span<const Token> tokens) const;
   void write_tokens(const Matrix& matrix, Sequence& tokens) const;
   // Whether their determinants show that no moves lead from one to the other.
